@@ -41,7 +41,7 @@ const POWERS = {
       'plugins/setup/src/{authoring/trial/parent,guide/guide}.ts',
       // Fixed questions to installed programs, such as their version.
       'plugins/setup/src/{doctor/*,toolchain/plan}.ts',
-      // Programs that the user named, by a flag or in trusted config. docs/threat-model.md lists them.
+      // Programs that the user named, by a flag or in trusted config. docs/reference/threat-model.md lists them.
       'plugins/security/src/analyzers/workbench.ts',
       'plugins/agents/src/{acp/client/agent-process,exec/launch}.ts',
       'plugins/chat/src/{providers/local/server,mcp/stdio-link}.ts',

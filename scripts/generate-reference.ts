@@ -1,4 +1,4 @@
-// Writes docs/commands.md from the command schemas.
+// Writes docs/reference/commands.md from the command schemas.
 import {existsSync, readdirSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {inputLabel} from '../src/contracts/src/base-command.ts'
@@ -12,9 +12,9 @@ Generated from \`schemas/commands/\` by \`npm run generate\`. \`terminal221b sch
 
 - The program is \`terminal221b\`, or \`t221b\`. Stdout carries the result; progress, questions and warnings go to stderr.
 - Every command here takes \`--json\`, which prints one document: the result, or \`{"error": {"code", "message", "suggestions"}}\`.
-- Every command takes \`--profile NAME\`, for [separate config and state](config.md#profiles).
+- Every command takes \`--profile NAME\`, for [separate config and state](../guides/config.md#profiles).
 - Exit 0: done. 1: an error, a refusal or an incomplete scan. 2: finished and found something. 130: interrupted.
-- oclif adds \`help\` and \`plugins install|uninstall|link|inspect|update|reset\`; see [plugins.md](plugins.md).
+- oclif adds \`help\` and \`plugins install|uninstall|link|inspect|update|reset\`; see [plugins.md](../guides/plugins.md).
 `
 
 function inputRow(schema: CommandSchema, name: string, property: InputProperty): string {
@@ -63,7 +63,7 @@ const chapters = [
   ...plugins.map((name) => chapter(`The ${name} plugin`, `plugins/${name}`)),
 ]
 writeFileSync(
-  join(ROOT, 'docs/commands.md'),
+  join(ROOT, 'docs/reference/commands.md'),
   `${[INTRODUCTION, ...(await Promise.all(chapters))]
     .join('\n')
     .replace(/\n## /g, '\n\n## ')

@@ -1,4 +1,4 @@
-// Writes docs/settings.md from the config's schema.
+// Writes docs/reference/settings.md from the config's schema.
 import {writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {plainInMarkdown} from './markdown.ts'
@@ -6,7 +6,7 @@ import {type Json, ROOT, selfContained} from './schemas.ts'
 
 const INTRODUCTION = `# Settings
 
-Generated from \`schemas/records/config.json\` by \`npm run generate\`. [config.md](config.md) says how to set them.
+Generated from \`schemas/records/config.json\` by \`npm run generate\`. [config.md](../guides/config.md) says how to set them.
 
 | Setting | Type | Meaning |
 |---|---|---|`
@@ -30,6 +30,6 @@ function rowsOf(name: string, schema: Json): string[] {
 const {properties} = await selfContained('records/config.json')
 const settings = Object.entries<Json>(properties).filter(([name]) => !['$schema', 'version'].includes(name))
 writeFileSync(
-  join(ROOT, 'docs/settings.md'),
+  join(ROOT, 'docs/reference/settings.md'),
   `${[INTRODUCTION, ...settings.flatMap((setting) => rowsOf(...setting))].join('\n')}\n`,
 )

@@ -11,9 +11,9 @@ export function cleanCheckout() {
   return checkout
 }
 
-/** The YAML examples of docs/ci.md that have this in them. */
+/** The YAML examples of docs/guides/ci.md that have this in them. */
 export function recipes(marker: string) {
-  const blocks = readFileSync(join(ROOT, 'docs/ci.md'), 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm)
+  const blocks = readFileSync(join(ROOT, 'docs/guides/ci.md'), 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm)
   return Array.from(blocks, ([, recipe]) => recipe).filter((recipe) => recipe.includes(marker))
 }
 

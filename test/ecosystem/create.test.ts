@@ -102,7 +102,7 @@ describe('the guide to writing plugins', () => {
     project.write({'bin/terminal221b': `#!/bin/sh\nexec '${process.execPath}' '${project.bin}' "$@"\n`}, project.home)
     chmodSync(join(project.home, 'bin/terminal221b'), 0o755)
     const options = {cwd: project.root, env: {...project.env, PATH: `${project.home}/bin:${project.env.PATH}`}}
-    const page = readFileSync(join(ROOT, 'docs/writing-plugins.md'), 'utf8')
+    const page = readFileSync(join(ROOT, 'docs/guides/writing-plugins.md'), 'utf8')
     const guide = page.split('\n## ').find((section) => section.startsWith('A scanner, step by step'))!
 
     let printed = ''

@@ -34,7 +34,7 @@ sample.write(
     'old.py': 'import pickle\npickle.loads(source)\n',
     'notes.txt': 'draft\n',
     'terms.txt': 'Test the loans.\n',
-    'task.json': documented('tasks.md', 'The contract', 'json'),
+    'task.json': documented('guides/tasks.md', 'The contract', 'json'),
     'scope.json': documented('scope.md', 'Scope', 'json'),
     'claude.jsonl': jsonLines(claudeSession(WORKSPACE)),
     'codex.jsonl': jsonLines(codexSession(WORKSPACE)),

@@ -226,7 +226,7 @@ describe('a proof', () => {
 
   describe('under the documented openssl commands', () => {
     needsPrograms('openssl')
-    const script = documented('proofs.md', 'With openssl alone', 'sh')
+    const script = documented('guides/proofs.md', 'With openssl alone', 'sh')
     const check = ({root, env}: Project) =>
       spawnSync('/bin/sh', ['-c', script], {cwd: root, env: {...env, TMPDIR: scratchFolder()}, encoding: 'utf8'})
 

@@ -9,7 +9,7 @@ import {apiError, modelServer, type Reply, sentText} from '../support/model-serv
 import {findProgram, needsPrograms} from '../support/programs.ts'
 import {BROKEN, documented, fenced, FIX, FIXED, writeKeys} from './support.ts'
 
-const CONTRACT = JSON.parse(documented('tasks.md', 'The contract', 'json'))
+const CONTRACT = JSON.parse(documented('guides/tasks.md', 'The contract', 'json'))
 const DIFF = '.terminal221b/tasks/fix-add.diff'
 const newFile = (path: string) =>
   `diff --git a/${path} b/${path}\nnew file mode 100644\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+x\n`
@@ -216,7 +216,7 @@ describe('case task apply', () => {
   it('takes the documented steps from a contract to one proof of the whole task', async () => {
     const project = projectWith({'task.json': JSON.stringify(CONTRACT)})
     const server = await modelServer(fenced(FIX))
-    for (const line of documented('tasks.md', 'Tasks', 'sh').match(/(?<=^terminal221b ).*/gm)!) {
+    for (const line of documented('guides/tasks.md', 'Tasks', 'sh').match(/(?<=^terminal221b ).*/gm)!) {
       const {code, stderr} = await project.run(line.split(' '), {env: server.env})
       expect(code, stderr).to.equal(0)
     }

@@ -62,7 +62,7 @@ export async function exportProof(
   const identity = {keyId: signer.keyId, fingerprint: fingerprintOf(signer.key)}
   const {summary, files} = proofFiles(stored, identity, directories.state)
   const {sessionId, caveats} = summary
-  // The check by hand in docs/proofs.md reads `files` as the last field, with one entry to a line.
+  // The check by hand in docs/guides/proofs.md reads `files` as the last field, with one entry to a line.
   const manifest = jsonText({
     version: 1,
     sessionId,

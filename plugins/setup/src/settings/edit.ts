@@ -37,7 +37,7 @@ export function refuseUnknownName(name: string): void {
   const unknown = validateConfig.errors?.find(({keyword}) => keyword === 'additionalProperties')
   if (unknown || !hasProperty(probe, name)) {
     throw new CliError('usage', `${unknown ? describeViolation(unknown) : `${name} cannot name a setting`}.`, [
-      'docs/settings.md lists them all.',
+      'docs/reference/settings.md lists them all.',
     ])
   }
 }

@@ -2,7 +2,7 @@
 import type {ScopeManifest} from './scope.ts'
 
 /**
- * Cases with everything that they rest on. docs/case-format.md has the rules that a schema cannot state.
+ * Cases with everything that they rest on. docs/reference/case-format.md has the rules that a schema cannot state.
  */
 export interface CaseBundle {
   version: 1
