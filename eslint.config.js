@@ -47,7 +47,7 @@ export default tseslint.config(
     },
   },
   {
-    files: ['src/host/src/**', 'src/kit/src/terminal/**', 'plugins/chat/src/ui/terminal/tty.ts'],
+    files: ['src/host/src/**', 'src/kit/src/private/terminal/**', 'plugins/chat/src/ui/terminal/tty.ts'],
     rules: {'no-restricted-properties': 'off'},
   },
   {files: ['bin/*'], rules: {'@typescript-eslint/no-require-imports': 'off'}},

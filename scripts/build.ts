@@ -5,6 +5,7 @@ import {pathToFileURL} from 'node:url'
 import {build, type Plugin} from 'esbuild'
 import {writeCommonJs} from './commonjs.ts'
 import {writeAuthoringFiles} from './declarations.ts'
+import {directKitImports} from './kit-imports.ts'
 import {noticesFor} from './notices.ts'
 import {
   eventValidatorSource,
@@ -100,7 +101,7 @@ async function bundle(folder: string): Promise<string[]> {
     // `dependencies` are what cannot be inlined, such as native code; everything else is a devDependency.
     external: [...Object.keys(manifest.dependencies ?? {}), ...NEVER_LOADED],
     inject: manifest.build?.inject,
-    plugins: [precompiledCommands(folder, schemas), ...(await ownPlugins(folder, manifest))],
+    plugins: [precompiledCommands(folder, schemas), ...(await ownPlugins(folder, manifest)), directKitImports()],
     bundle: true,
     splitting: true,
     write: false,

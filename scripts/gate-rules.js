@@ -15,6 +15,10 @@ function loading(...modules) {
   ]
 }
 
+/** An import of one of these names from the kit. */
+const importing = (...names) =>
+  `ImportDeclaration[source.value=/^@terminal221b.kit/] > ImportSpecifier[imported.name=${anyOf(names)}]`
+
 const FS = builtin('fs', 'fs/promises')
 const FS_READERS = [
   '(access|exists|l?stat|fstat|statfs|readFile|readdir|readlink|realpath|opendir|open|read|close)(Sync)?',
@@ -30,14 +34,14 @@ const POWERS = {
     ],
     allowed: [
       // The command gate, and the plain runner that the files below use.
-      'src/kit/src/{commands/supervise,processes,remote/connection}.ts',
-      'src/kit/src/sandbox/{bubblewrap,seatbelt,site}.ts',
+      'src/kit/src/private/{commands/supervise,processes,remote/connection}.ts',
+      'src/kit/src/private/sandbox/{bubblewrap,seatbelt,site}.ts',
       // Git, with hooks, filters and the network off.
-      'src/kit/src/git/invocation.ts',
+      'src/kit/src/private/git/invocation.ts',
       'plugins/security/src/{history/git-pipeline,scan/blob-reader,hook/install-hook}.ts',
       // This program again.
       'src/host/src/completions/follow.ts',
-      'src/kit/src/scanning/isolation/parent.ts',
+      'src/kit/src/private/scanning/isolation/parent.ts',
       'plugins/setup/src/{authoring/trial/parent,guide/guide}.ts',
       // Fixed questions to installed programs, such as their version.
       'plugins/setup/src/{doctor/*,toolchain/plan}.ts',
@@ -57,20 +61,21 @@ const POWERS = {
         '.*/network/(fetch|proxy)(.ts)?',
         '(openai|@anthropic-ai|@modelcontextprotocol)(/.*)?',
       ),
+      importing('directFetch', 'proxiedFetch'),
       ':matches(CallExpression, NewExpression) > Identifier.callee[name=/^(fetch|WebSocket|EventSource)$/]',
       'MemberExpression[object.name="globalThis"][property.name=/^(fetch|WebSocket|EventSource)$/]',
     ],
     allowed: [
-      'src/kit/src/network/**',
+      'src/kit/src/private/network/**',
       // Called by the outbound gate, with text that it has redacted and journalled.
       'plugins/chat/src/{providers,web,mcp}/**',
       // Logging in, which sends nothing of a workspace.
-      'src/kit/src/credentials/tokens.ts',
+      'src/kit/src/private/credentials/tokens.ts',
       'plugins/setup/src/auth/redirect.ts',
       // Fetching advisories, which sends nothing of a workspace.
       'plugins/security/src/dependencies/database.ts',
       // Pipes and Unix sockets.
-      'src/kit/src/commands/supervise.ts',
+      'src/kit/src/private/commands/supervise.ts',
       'plugins/chat/src/engine/{socket,server/serve}.ts',
     ],
   },
@@ -80,7 +85,7 @@ const POWERS = {
       'CallExpression[callee.property.name=/^load/][arguments.0.value="providers"]',
       ...loading('.*/providers/.*/provider.ts'),
     ],
-    allowed: ['src/kit/src/outbound/router.ts'],
+    allowed: ['src/kit/src/private/outbound/router.ts'],
   },
   'write-file': {
     message: 'Change a workspace through the patcher.',
@@ -88,6 +93,7 @@ const POWERS = {
       `ImportDeclaration[importKind!="type"][source.value=${anyOf(FS)}] > :matches(ImportDefaultSpecifier, ImportNamespaceSpecifier, ImportSpecifier[importKind!="type"][imported.name!=${anyOf(FS_READERS)}])`,
       ...loading(...FS).slice(1),
       ...loading('.*/(atomic-write|replace-file)(.ts)?'),
+      importing('createFile', 'replaceFile', 'writeExport', 'writePrivateFile'),
       'CallExpression[callee.name=/^open(Sync)?$/] > Literal[value=/^([wa]|r\\+)/]:nth-child(2)',
       'MemberExpression[property.name=/^O_(WRONLY|RDWR|CREAT|TRUNC|APPEND)$/]',
       // A FileStore's methods.
@@ -97,14 +103,14 @@ const POWERS = {
     allowed: [
       // The write gate, and the means of writing.
       'plugins/patch/src/store/**',
-      'src/kit/src/storage/**',
+      'src/kit/src/private/storage/**',
       'src/host/src/replace-file.ts',
       // The sandbox's stand-ins for guarded paths.
-      'src/kit/src/sandbox/{contain,corrections,placeholders}.ts',
+      'src/kit/src/private/sandbox/{contain,corrections,placeholders}.ts',
       // Our own config, state and data folders.
       'src/host/src/{completions/store,disabled-plugins}.ts',
-      'src/kit/src/{journal/*,commands/saved-rules,config/trust,credentials/store,outbound/placeholder-key}.ts',
-      'src/kit/src/outbound/workspace/{clean-files,recent-search}.ts',
+      'src/kit/src/private/{journal/*,commands/saved-rules,config/trust,credentials/store,outbound/placeholder-key}.ts',
+      'src/kit/src/private/outbound/workspace/{clean-files,recent-search}.ts',
       'plugins/agents/src/{history/database,history/prune,import/imported-session,listing/firings}.ts',
       'plugins/security/src/{flow/project/store,dependencies/database}.ts',
       'plugins/case/src/{store/*,signing/signer,task/records}.ts',
@@ -112,7 +118,7 @@ const POWERS = {
       'plugins/chat/src/{mcp/tool-cache,subagents/hand-back,subagents/memory}.ts',
       // Temporary copies and pipes.
       'plugins/chat/src/subagents/copy.ts',
-      'src/kit/src/{commands/supervise,git/worktree,remote/connection,scanning/scan,scanning/isolation/child}.ts',
+      'src/kit/src/private/{commands/supervise,git/worktree,remote/connection,scanning/scan,scanning/isolation/child}.ts',
       'plugins/agents/src/exec/launch.ts',
       'plugins/case/src/task/read-set.ts',
       'plugins/security/src/{analyzers/workbench,archives/seekable}.ts',
@@ -141,7 +147,7 @@ export function gateRules(files) {
     {plugins: {gates: {rules}}},
     ...Object.entries(POWERS).map(([name, {allowed}]) => ({
       files,
-      ignores: allowed,
+      ignores: [...allowed, 'src/kit/src/public/*'],
       rules: {[`gates/${name}`]: 'error'},
     })),
   ]

@@ -2,7 +2,7 @@
 import {readFileSync, writeFileSync} from 'node:fs'
 import wabt from 'wabt'
 
-const FOLDER = new URL('../src/kit/src/secrets/keywords/', import.meta.url)
+const FOLDER = new URL('../src/kit/src/private/secrets/keywords/', import.meta.url)
 
 const module = (await wabt()).parseWat('search.wat', readFileSync(new URL('search.wat', FOLDER), 'utf8'))
 module.validate()

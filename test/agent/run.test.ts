@@ -1,7 +1,7 @@
 import {appendFileSync, existsSync, readFileSync, statSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
-import {parseJournal} from '../../src/kit/src/journal/reader.ts'
+import {parseJournal} from '../../src/kit/src/private/journal/reader.ts'
 import {longSession} from '../support/long-session.ts'
 import {fakeSecret} from '../support/fake-secrets.ts'
 import {sentText, toolCall} from '../support/model-server.ts'

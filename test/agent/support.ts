@@ -1,7 +1,7 @@
 import {join} from 'node:path'
 import {pathToFileURL} from 'node:url'
 import type {ApprovalReply, ApprovalRequest, Entry, OpenOptions, Session} from '@terminal221b/contracts'
-import runs from '../../src/kit/src/run.ts'
+import runs from '../../src/kit/src/private/run.ts'
 import {readFileSync} from 'node:fs'
 import {Project, ROOT} from '../support/cli.ts'
 import {type ModelRequest, modelServer, type Reply, toolResults} from '../support/model-server.ts'

@@ -1,7 +1,7 @@
 import {appendFileSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {digestOf} from '@terminal221b/kit/digest'
-import {jsonText} from '@terminal221b/kit/storage/json-file'
+import {jsonText} from '@terminal221b/kit/json'
 import {signBundle} from '../../plugins/case/src/signing/attestation.ts'
 import {sealBundle} from '../../plugins/case/src/signing/seal.ts'
 import {logPath, objectPath, revisionPath} from '../../plugins/case/src/store/layout.ts'

@@ -1,6 +1,6 @@
 // Recall on other people's labelled examples. Each is scanned alone, with no file name.
 import {readFileSync} from 'node:fs'
-import {findSecrets} from '@terminal221b/kit/secrets/find-secrets'
+import {findSecrets} from '@terminal221b/kit/secrets'
 import {labels, selected, skipped, verbose} from './arguments.ts'
 import {figure} from './measure.ts'
 

@@ -2,8 +2,8 @@
 // bounds on false alarms. They mean most on repositories that the rules were not tuned on.
 import {readdirSync, readFileSync} from 'node:fs'
 import {basename, join, relative} from 'node:path'
-import {Redactor} from '@terminal221b/kit/outbound/redactor'
-import {decodeText, isBinary} from '@terminal221b/kit/text/decode'
+import {decodeText, isBinary} from '@terminal221b/kit/text'
+import {Redactor} from '../../src/kit/src/private/outbound/redactor.ts'
 import {folders, skipped, verbose} from './arguments.ts'
 import {described, failsBuild} from './flaws-scanners.ts'
 import {figure} from './measure.ts'

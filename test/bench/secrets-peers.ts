@@ -1,7 +1,7 @@
 import {execFileSync, spawnSync} from 'node:child_process'
 import {existsSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {keywordDetectors} from '@terminal221b/kit/secrets/rules'
+import {keywordDetectors} from '../../src/kit/src/private/secrets/rules.ts'
 import {BIN, Project} from '../support/cli.ts'
 import {findProgram} from '../support/programs.ts'
 import type {Job} from './measure.ts'

@@ -5,7 +5,7 @@ import {modelServer} from '../support/model-server.ts'
 import {compare, figure} from './measure.ts'
 
 const server = await modelServer('An answer in a few words, streamed in several pieces.')
-const source = readFileSync(join(ROOT, 'src/kit/src/outbound/selection.ts'), 'utf8')
+const source = readFileSync(join(ROOT, 'src/kit/src/private/outbound/selection.ts'), 'utf8')
 const project = new Project({
   'selection.ts': source,
   'settings.py': 'import yaml\n\ndef load(text):\n    return yaml.load(text)\n',

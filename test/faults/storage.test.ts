@@ -1,7 +1,7 @@
 import {chmodSync, lstatSync, readFileSync, statSync, symlinkSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
-import {replaceFile} from '../../src/kit/src/storage/atomic-write.ts'
+import {replaceFile} from '../../src/kit/src/private/storage/atomic-write.ts'
 import {Project, scratchFolder} from '../support/cli.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {contentsOf, type Fault, runUnder} from './disk.ts'

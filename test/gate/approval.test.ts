@@ -1,7 +1,7 @@
 import {chmodSync, existsSync, readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
-import {digestOf} from '../../src/kit/src/digest.ts'
+import {digestOf} from '../../src/kit/src/private/digest.ts'
 import {Project, scratchFolder} from '../support/cli.ts'
 import {fakeSecret} from '../support/fake-secrets.ts'
 import {needsPrograms} from '../support/programs.ts'

@@ -1,7 +1,7 @@
 import {existsSync, readdirSync, readFileSync, symlinkSync} from 'node:fs'
 import {join} from 'node:path'
 import {setTimeout} from 'node:timers/promises'
-import runs from '../../src/kit/src/run.ts'
+import runs from '../../src/kit/src/private/run.ts'
 import {type Project, scratchFolder} from '../support/cli.ts'
 import {findProgram} from '../support/programs.ts'
 

@@ -4,7 +4,7 @@ import show from '../../plugins/agents/src/commands/history-show.ts'
 import {prune} from '../../plugins/agents/src/history/prune.ts'
 import {search} from '../../plugins/agents/src/history/search.ts'
 import {importFile} from '../../plugins/agents/src/import/import-file.ts'
-import runs from '../../src/kit/src/run.ts'
+import runs from '../../src/kit/src/private/run.ts'
 import type {Project} from '../support/cli.ts'
 
 /** The plugin's commands without a process for each, for tables of cases. `ask` stands for a person. */

@@ -1,7 +1,7 @@
 import {existsSync, readdirSync, readFileSync, utimesSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
-import {lockSession} from '../../src/kit/src/journal/location.ts'
+import {lockSession} from '../../src/kit/src/private/journal/location.ts'
 import {Project} from '../support/cli.ts'
 import {inTerminal} from '../support/pty.ts'
 import {inProcess} from './in-process.ts'

@@ -1,7 +1,7 @@
 // Made-up sessions in the shapes that the vendors' SDK types describe. None comes from a real run.
 import {mkdirSync, utimesSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {digestOf} from '../../src/kit/src/digest.ts'
+import {digestOf} from '../../src/kit/src/private/digest.ts'
 import type {Project} from '../support/cli.ts'
 
 export const jsonLines = (lines: object[]) => lines.map((line) => `${JSON.stringify(line)}\n`).join('')

@@ -1,7 +1,7 @@
 import {readFileSync, rmSync, symlinkSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
-import {parseJournal} from '../../src/kit/src/journal/reader.ts'
+import {parseJournal} from '../../src/kit/src/private/journal/reader.ts'
 import {Project} from '../support/cli.ts'
 import {fakeSecret} from '../support/fake-secrets.ts'
 import {hookInput} from './support.ts'

@@ -2,7 +2,7 @@ import {Draft} from '../../plugins/patch/src/plan/draft.ts'
 import {GuardedFiles} from '../../plugins/patch/src/plan/guarded-files.ts'
 import {planProposal} from '../../plugins/patch/src/plan/plan-proposal.ts'
 import type {Proposal, RunContext} from '../../src/contracts/src/index.ts'
-import runs from '../../src/kit/src/run.ts'
+import runs from '../../src/kit/src/private/run.ts'
 import {Project} from '../support/cli.ts'
 
 /** A real run in this process, with no plugin installed, for tests that need many cases or call the contract. */

@@ -2,7 +2,7 @@
 import {cpSync, existsSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import manifest from '../../package.json' with {type: 'json'}
-import {appendPrompt, promptsPath} from '../../src/kit/src/journal/prompt-history.ts'
+import {appendPrompt, promptsPath} from '../../src/kit/src/private/journal/prompt-history.ts'
 import {calls} from '../agent/support.ts'
 import {claudeSession, codexSession, jsonLines} from '../history/transcripts.ts'
 import {BROKEN, documented, fenced, FIX} from '../proof/support.ts'

@@ -15,7 +15,7 @@ import {
 import {join} from 'node:path'
 import {expect} from 'chai'
 import {verifyProof} from '../../plugins/case/src/proof/verify.ts'
-import {digestOf} from '../../src/kit/src/digest.ts'
+import {digestOf} from '../../src/kit/src/private/digest.ts'
 import {calls, closesSessions, desk} from '../agent/support.ts'
 import {Project, scratchFolder} from '../support/cli.ts'
 import {fakeSecret} from '../support/fake-secrets.ts'

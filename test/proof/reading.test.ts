@@ -3,7 +3,7 @@ import {micromark} from 'micromark'
 import {gfm, gfmHtml} from 'micromark-extension-gfm'
 import {readJournal} from '../../plugins/case/src/proof/read-journal.ts'
 import {reportMarkdown} from '../../plugins/case/src/proof/report.ts'
-import {digestOf} from '../../src/kit/src/digest.ts'
+import {digestOf} from '../../src/kit/src/private/digest.ts'
 import {checkAgainst} from '../support/schemas.ts'
 import {FINISHED, FIX, foreignCall, journalOf, STARTED} from './support.ts'
 

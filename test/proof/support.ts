@@ -1,7 +1,7 @@
 import {generateKeyPairSync} from 'node:crypto'
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {digestOf} from '../../src/kit/src/digest.ts'
+import {digestOf} from '../../src/kit/src/private/digest.ts'
 import {type Project, ROOT} from '../support/cli.ts'
 
 export const BROKEN = 'def add(a, b):\n    return a - b\n'

@@ -2,7 +2,7 @@ import {chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync} from
 import {join} from 'node:path'
 import {expect} from 'chai'
 import {signRecord} from '../../plugins/case/src/signing/attestation.ts'
-import {digestOf} from '../../src/kit/src/digest.ts'
+import {digestOf} from '../../src/kit/src/private/digest.ts'
 import {Project, scratchFolder} from '../support/cli.ts'
 import {fakeSecret} from '../support/fake-secrets.ts'
 import {apiError, modelServer, type Reply, sentText} from '../support/model-server.ts'

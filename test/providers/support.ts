@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
-import runs from '../../src/kit/src/run.ts'
+import runs from '../../src/kit/src/private/run.ts'
 import {Project, ROOT} from '../support/cli.ts'
 
 const {providers} = JSON.parse(readFileSync(join(ROOT, 'plugins/chat/package.json'), 'utf8')).terminal221b.contributes

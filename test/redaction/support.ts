@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import {findSecrets} from '../../src/kit/src/secrets/find-secrets.ts'
+import {findSecrets} from '../../src/kit/src/private/secrets/find-secrets.ts'
 import {fakeSecret, randomText} from '../support/fake-secrets.ts'
 
 export const password = (seed: number | string) => randomText(/[A-Z][a-z][0-9][A-Za-z0-9]{9}/, seed)

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import {execFileSync} from 'node:child_process'
 import {chmodSync, mkdirSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {LocalWorkspace} from '../../src/kit/src/workspace/local-workspace.ts'
+import {LocalWorkspace} from '../../src/kit/src/private/workspace/local-workspace.ts'
 import {usesSshd} from './support.ts'
 
 const EVERY_BYTE = Buffer.from(Array.from({length: 70_000}, (_, index) => index % 256))

@@ -1,8 +1,8 @@
 import {createHash, createPrivateKey, createPublicKey} from 'node:crypto'
 import {entropyToMnemonic} from '@scure/bip39'
 import {wordlist} from '@scure/bip39/wordlists/english.js'
-import {TOKEN_FORMATS} from '@terminal221b/kit/secrets/formats/index'
-import {NAMED_FORMATS} from '@terminal221b/kit/secrets/formats/named'
+import {TOKEN_FORMATS} from '../../src/kit/src/private/secrets/formats/index.ts'
+import {NAMED_FORMATS} from '../../src/kit/src/private/secrets/formats/named.ts'
 
 type Random = (below: number) => number
 

@@ -1,5 +1,5 @@
 import type {EventBody} from '@terminal221b/contracts/records/event'
-import {JournalWriter} from '../../src/kit/src/journal/writer.ts'
+import {JournalWriter} from '../../src/kit/src/private/journal/writer.ts'
 import type {Project} from './cli.ts'
 
 const MODEL = 'anthropic:claude-sonnet-5-6'

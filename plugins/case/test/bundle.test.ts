@@ -1,7 +1,7 @@
 import {mkdirSync, readFileSync, symlinkSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {digestOf} from '@terminal221b/kit/digest'
-import {jsonText} from '@terminal221b/kit/storage/json-file'
+import {jsonText} from '@terminal221b/kit/json'
 import {expect} from 'chai'
 import {scratchFolder} from '../../../test/support/cli.ts'
 import {linkProblems} from '../src/bundle/links.ts'

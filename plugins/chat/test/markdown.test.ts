@@ -1,5 +1,5 @@
 import {lines} from '@terminal221b/contracts'
-import {paint} from '@terminal221b/kit/terminal/paint'
+import {paint} from '@terminal221b/kit/terminal'
 import {expect} from 'chai'
 import fc from 'fast-check'
 import {MarkdownStream} from '../src/markdown/stream.ts'

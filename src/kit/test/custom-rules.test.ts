@@ -1,10 +1,10 @@
 import {expect} from 'chai'
-import {COUNTERPARTS, corresponds} from '../src/secrets/custom/gitleaks/default-rules.ts'
-import {SECRET_RULES} from '../src/secrets/rules.ts'
-import {loadCustomRules} from '../src/secrets/custom/load.ts'
-import {redactionFinder, usableUserRules} from '../src/secrets/custom/redaction.ts'
+import {COUNTERPARTS, corresponds} from '../src/private/secrets/custom/gitleaks/default-rules.ts'
+import {SECRET_RULES} from '../src/private/secrets/rules.ts'
+import {loadCustomRules} from '../src/private/secrets/custom/load.ts'
+import {redactionFinder, usableUserRules} from '../src/private/secrets/custom/redaction.ts'
 import {Project} from '../../../test/support/cli.ts'
-import {LocalWorkspace} from '../src/workspace/local-workspace.ts'
+import {LocalWorkspace} from '../src/private/workspace/local-workspace.ts'
 
 const BADGE = {id: 'badge', message: 'Badge', kind: 'secret', keyword: 'badge_', regex: 'badge_[0-9]{8}'} as const
 

@@ -1,8 +1,8 @@
 import {expect} from 'chai'
-import {cargoDependencies} from '../src/dependencies/cargo.ts'
-import {requirementsIn} from '../src/dependencies/requirements.ts'
-import {tomlStrings} from '../src/dependencies/toml.ts'
-import {compareVersions} from '../src/dependencies/versions.ts'
+import {cargoDependencies} from '../src/private/dependencies/cargo.ts'
+import {requirementsIn} from '../src/private/dependencies/requirements.ts'
+import {tomlStrings} from '../src/private/dependencies/toml.ts'
+import {compareVersions} from '../src/private/dependencies/versions.ts'
 
 describe('lists of dependencies', () => {
   it('orders versions as their ecosystems do', () => {

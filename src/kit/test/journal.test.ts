@@ -2,9 +2,9 @@ import {readFileSync, statSync} from 'node:fs'
 import {dirname} from 'node:path'
 import {expect} from 'chai'
 import {scratchFolder} from '../../../test/support/cli.ts'
-import {journalPath} from '../src/journal/location.ts'
-import {parseJournal} from '../src/journal/reader.ts'
-import {JournalWriter} from '../src/journal/writer.ts'
+import {journalPath} from '../src/private/journal/location.ts'
+import {parseJournal} from '../src/private/journal/reader.ts'
+import {JournalWriter} from '../src/private/journal/writer.ts'
 
 function written() {
   const stateFolder = scratchFolder()

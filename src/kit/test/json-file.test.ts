@@ -1,5 +1,5 @@
 import {expect} from 'chai'
-import {parseJson} from '../src/storage/json-file.ts'
+import {parseJson} from '../src/private/storage/json-file.ts'
 
 describe('reading JSON', () => {
   for (const [what, bytes, message] of [

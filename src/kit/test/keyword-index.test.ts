@@ -1,6 +1,6 @@
 import {expect} from 'chai'
 import fc from 'fast-check'
-import {KeywordIndex} from '../src/secrets/keywords/keyword-index.ts'
+import {KeywordIndex} from '../src/private/secrets/keywords/keyword-index.ts'
 
 const word = (minLength: number, maxLength: number) =>
   fc.string({unit: fc.constantFrom(...'aAq_ '), minLength, maxLength, size: 'max'})

@@ -1,6 +1,6 @@
 import {expect} from 'chai'
 import fc from 'fast-check'
-import {hunksBetween, lineBefore} from '../src/text/line-changes.ts'
+import {hunksBetween, lineBefore} from '../src/private/text/line-changes.ts'
 
 describe('line changes', () => {
   it('gives an insertion, a replacement and a deletion a hunk each', () => {

@@ -2,8 +2,8 @@ import {readFileSync, symlinkSync} from 'node:fs'
 import {expect} from 'chai'
 import fc from 'fast-check'
 import {Project} from '../../../test/support/cli.ts'
-import {judge} from '../src/policy/judge.ts'
-import {quoted} from '../src/policy/words.ts'
+import {judge} from '../src/private/policy/judge.ts'
+import {quoted} from '../src/private/policy/words.ts'
 
 const files = ['README.md', 'src/main.ts', 'src/other.ts', '.env', '.env.example', 'keys/server.pem', 'flags/-oout']
 const project = new Project(Object.fromEntries(files.map((file) => [file, ''])))

@@ -4,7 +4,7 @@ import {expect} from 'chai'
 import fc from 'fast-check'
 import {assertHeldBack, databaseYml, keyLines, password} from '../../../test/redaction/support.ts'
 import {fakeSecret, randomText} from '../../../test/support/fake-secrets.ts'
-import {Redactor} from '../src/outbound/redactor.ts'
+import {Redactor} from '../src/private/outbound/redactor.ts'
 
 const redactor = (key = 'install') => new Redactor(() => Buffer.from(key), {})
 

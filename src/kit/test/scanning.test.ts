@@ -2,10 +2,10 @@ import {expect} from 'chai'
 import fc from 'fast-check'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {fakeSecret} from '../../../test/support/fake-secrets.ts'
-import {compareFindings} from '../src/scanning/compare.ts'
-import {readExcerpts} from '../src/scanning/excerpts.ts'
-import {createFingerprinter} from '../src/scanning/fingerprint.ts'
-import {mergeFindings} from '../src/scanning/merge.ts'
+import {compareFindings} from '../../../plugins/patch/src/compare-findings.ts'
+import {readExcerpts} from '../src/private/scanning/excerpts.ts'
+import {createFingerprinter} from '../src/private/scanning/fingerprint.ts'
+import {mergeFindings} from '../src/private/scanning/merge.ts'
 
 const finding = (fields: Partial<Finding>): Finding => ({
   ...{rule: 'r', kind: 'code', severity: 'high', path: 'a', fingerprint: '', scanner: 's', fixable: false},

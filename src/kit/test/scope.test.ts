@@ -1,8 +1,7 @@
-import {normaliseAsset} from '@terminal221b/kit/scope/asset'
-import {checkScope} from '@terminal221b/kit/scope/check'
-import {parseScope} from '@terminal221b/kit/scope/manifest'
+import {normaliseAsset, parseScope} from '@terminal221b/kit/scope'
 import {expect} from 'chai'
 import fc from 'fast-check'
+import {checkScope} from '../../../plugins/security/src/check-scope.ts'
 
 const HOST = 'https://shop.example.invalid'
 const MANIFEST = {version: 1, program: 'shop', policyUrl: `${HOST}/rules`, inScope: [`${HOST}/shop`]}

@@ -2,8 +2,8 @@ import {generateKeyPairSync} from 'node:crypto'
 import {readFileSync} from 'node:fs'
 import {expect} from 'chai'
 import {randomText} from '../../../test/support/fake-secrets.ts'
-import {findSecretsToRedact} from '../src/secrets/find-secrets.ts'
-import {POSITION_RULES} from '../src/secrets/positions/rules.ts'
+import {findSecretsToRedact} from '../src/private/secrets/find-secrets.ts'
+import {POSITION_RULES} from '../src/private/secrets/positions/rules.ts'
 import {found, rulesIn, severityIn} from './secrets-support.ts'
 
 const table = (name: string) => readFileSync(new URL(name, import.meta.url), 'utf8')

@@ -1,8 +1,8 @@
 import {expect} from 'chai'
 import {fakeSecret, fakeSecretLine, randomText} from '../../../test/support/fake-secrets.ts'
-import {isTestPath} from '../src/scanning/test-paths.ts'
-import {findSecrets, findSecretsToRedact} from '../src/secrets/find-secrets.ts'
-import {TOKEN_FORMATS} from '../src/secrets/formats/index.ts'
+import {isTestPath} from '../src/private/scanning/test-paths.ts'
+import {findSecrets, findSecretsToRedact} from '../src/private/secrets/find-secrets.ts'
+import {TOKEN_FORMATS} from '../src/private/secrets/formats/index.ts'
 import {severityIn} from './secrets-support.ts'
 
 const random = fakeSecret('generic-secret')

@@ -2,7 +2,7 @@ import {generateKeyPairSync} from 'node:crypto'
 import {wordlist} from '@scure/bip39/wordlists/english.js'
 import {expect} from 'chai'
 import {fakeSecret, randomText} from '../../../test/support/fake-secrets.ts'
-import {findSecrets} from '../src/secrets/find-secrets.ts'
+import {findSecrets} from '../src/private/secrets/find-secrets.ts'
 import {found, rulesIn, severityIn} from './secrets-support.ts'
 
 describe('private keys', () => {

@@ -1,6 +1,6 @@
 import {expect} from 'chai'
 import {fakeSecret} from '../../../test/support/fake-secrets.ts'
-import {NAMED_FORMATS} from '../src/secrets/formats/named.ts'
+import {NAMED_FORMATS} from '../src/private/secrets/formats/named.ts'
 import {found, rulesIn, severityIn} from './secrets-support.ts'
 
 const RULE = 'twilio-auth-token'

@@ -1,7 +1,7 @@
 import {expect} from 'chai'
 import {fakeSecret, fakeSecretLine, randomText} from '../../../test/support/fake-secrets.ts'
-import {TOKEN_FORMATS} from '../src/secrets/formats/index.ts'
-import {SECRET_RULES} from '../src/secrets/rules.ts'
+import {TOKEN_FORMATS} from '../src/private/secrets/formats/index.ts'
+import {SECRET_RULES} from '../src/private/secrets/rules.ts'
 import {found, severityIn} from './secrets-support.ts'
 
 describe('secret rules', () => {

@@ -1,4 +1,4 @@
-import {findSecrets} from '../src/secrets/find-secrets.ts'
+import {findSecrets} from '../src/private/secrets/find-secrets.ts'
 
 /** Each secret as its rule and its text. */
 export const found = (text: string, path?: string) =>

@@ -1,6 +1,6 @@
 import {expect} from 'chai'
 import {fakeSecret, randomText} from '../../../test/support/fake-secrets.ts'
-import {findSecrets, findSecretsToRedact} from '../src/secrets/find-secrets.ts'
+import {findSecrets, findSecretsToRedact} from '../src/private/secrets/find-secrets.ts'
 import {BARE, ISSUED, PLAIN, QUOTED} from './secrets-forms.ts'
 import {found, severityIn} from './secrets-support.ts'
 

@@ -1,7 +1,7 @@
 import {expect} from 'chai'
 import {fakeSecret, randomText} from '../../../test/support/fake-secrets.ts'
-import {TOKEN_FORMATS} from '../src/secrets/formats/index.ts'
-import {NAMED_FORMATS} from '../src/secrets/formats/named.ts'
+import {TOKEN_FORMATS} from '../src/private/secrets/formats/index.ts'
+import {NAMED_FORMATS} from '../src/private/secrets/formats/named.ts'
 import {found, rulesIn} from './secrets-support.ts'
 
 const hex = (length: number, seed = 0) => randomText(new RegExp(`[a-f0-9]{${length}}`), seed)

@@ -2,7 +2,7 @@ import {execFileSync} from 'node:child_process'
 import {symlinkSync} from 'node:fs'
 import {expect} from 'chai'
 import {Project} from '../../../test/support/cli.ts'
-import {LocalWorkspace} from '../src/workspace/local-workspace.ts'
+import {LocalWorkspace} from '../src/private/workspace/local-workspace.ts'
 
 const workspaceAt = (folder: string) => new LocalWorkspace(folder, new AbortController().signal)
 const empty = (paths: string) => Object.fromEntries(paths.split(' ').map((path) => [path, '']))

@@ -1,6 +1,6 @@
 import {type Command, lines, oneLine, styled, type Text} from '@terminal221b/contracts'
 import type {AgentsListInput, AgentsListResult, ListedAgent} from '@terminal221b/contracts/commands/agents-list'
-import {table} from '@terminal221b/kit/terminal/table'
+import {table} from '@terminal221b/kit/terminal'
 import {listAgents} from '../listing/list-agents.ts'
 
 function gateText({gate, firedAt = '', problem}: ListedAgent): Text {

@@ -1,6 +1,6 @@
 import {type Command, lines} from '@terminal221b/contracts'
 import type {HandoffInput, HandoffResult} from '@terminal221b/contracts/commands/handoff'
-import {sessionToRead, type StoredJournal} from '@terminal221b/kit/journal/sessions'
+import {sessionToRead, type StoredJournal} from '@terminal221b/kit/journal'
 import {handOff} from '../handoff/handoff.ts'
 import {eventsOfKinds} from '../timeline/read.ts'
 

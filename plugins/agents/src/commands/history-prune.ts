@@ -1,7 +1,6 @@
 import {type Command, counted, lines} from '@terminal221b/contracts'
 import type {HistoryPruneInput, HistoryPruneResult} from '@terminal221b/contracts/commands/history-prune'
-import {formatBytes} from '@terminal221b/kit/text/sizes'
-import {localTime} from '@terminal221b/kit/text/time'
+import {formatBytes, localTime} from '@terminal221b/kit/text'
 import {prune} from '../history/prune.ts'
 
 const command: Command<HistoryPruneInput, HistoryPruneResult> = {

@@ -1,6 +1,6 @@
 import {type Command, lines, oneLine, programFor, styled, type Text} from '@terminal221b/contracts'
 import type {HistoryHit, HistorySearchInput, HistorySearchResult} from '@terminal221b/contracts/commands/history-search'
-import {localTime} from '@terminal221b/kit/text/time'
+import {localTime} from '@terminal221b/kit/text'
 import {search} from '../history/search.ts'
 import {wordsOf} from '../history/terms.ts'
 import {markOf} from '../timeline/draw.ts'

@@ -1,7 +1,7 @@
 import {CliError, type Command} from '@terminal221b/contracts'
 import type {HistoryShowInput, HistoryShowResult} from '@terminal221b/contracts/commands/history-show'
 import type {Step} from '@terminal221b/contracts/records/step'
-import {sessionToRead} from '@terminal221b/kit/journal/sessions'
+import {sessionToRead} from '@terminal221b/kit/journal'
 import {drawTimeline} from '../timeline/draw.ts'
 import {journalLines} from '../timeline/read.ts'
 import {type PlacedStep, Timeline} from '../timeline/timeline.ts'

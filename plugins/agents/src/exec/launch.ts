@@ -8,7 +8,7 @@ import {StringDecoder} from 'node:string_decoder'
 import {setImmediate as nextTurn, setTimeout as sleep} from 'node:timers/promises'
 import {isatty} from 'node:tty'
 import {type Environment, hasCode} from '@terminal221b/contracts'
-import {realPipes} from '@terminal221b/kit/commands/supervise'
+import {realPipes} from '@terminal221b/kit/processes'
 
 export interface Launch {
   readonly argv: readonly string[]

@@ -1,6 +1,6 @@
 import {escapeControls} from '@terminal221b/contracts'
 import type {BriefedCommand, Briefing} from '@terminal221b/contracts/commands/handoff'
-import {codeBlock, codeSpan} from '@terminal221b/kit/text/markdown'
+import {codeBlock, codeSpan} from '@terminal221b/kit/text'
 import {describeTests} from '../output/test-counts.ts'
 import {endingOf} from '../timeline/wording.ts'
 

@@ -1,8 +1,8 @@
 import {closeSync, openSync} from 'node:fs'
 import {dirname} from 'node:path'
 import {CliError, hasCode, isCliError, messageOf, type RunContext} from '@terminal221b/contracts'
-import {discardIndex, indexPath, withIndexLock} from '@terminal221b/kit/journal/history-index'
-import {makePrivateFolder, PRIVATE_FILE} from '@terminal221b/kit/storage/private-files'
+import {discardIndex, indexPath, withIndexLock} from '@terminal221b/kit/history'
+import {makePrivateFolder, PRIVATE_FILE} from '@terminal221b/kit/storage'
 import type Libsql from 'libsql'
 import manifest from '../../package.json' with {type: 'json'}
 

@@ -4,7 +4,7 @@ import {hasCode, UNDO_STORE} from '@terminal221b/contracts'
 import type {KeptSession} from '@terminal221b/contracts/commands/history-prune'
 import type {ChangeRecord} from '@terminal221b/contracts/records/change'
 import validateChange from '@terminal221b/contracts/validators/change'
-import {listJournals, type StoredJournal} from '@terminal221b/kit/journal/sessions'
+import {listJournals, type StoredJournal} from '@terminal221b/kit/journal'
 import {eventsOfKinds} from '../timeline/read.ts'
 
 export interface StoredChange extends Pick<ChangeRecord, 'id' | 'sessionId' | 'undoes'> {

@@ -1,6 +1,6 @@
 import {hasCode, type RunContext} from '@terminal221b/contracts'
 import type {HistoryHit, HistorySearchInput, HistorySearchResult} from '@terminal221b/contracts/commands/history-search'
-import {journalPath} from '@terminal221b/kit/journal/location'
+import {journalPath} from '@terminal221b/kit/journal'
 import {journalLines} from '../timeline/read.ts'
 import {type PlacedStep, type Position, Timeline} from '../timeline/timeline.ts'
 import {shortened} from '../timeline/wording.ts'

@@ -1,5 +1,5 @@
 import type {StepType} from '@terminal221b/contracts/records/step'
-import {SUBAGENT_COMMAND} from '@terminal221b/kit/journal/sessions'
+import {SUBAGENT_COMMAND} from '@terminal221b/kit/journal'
 import type Libsql from 'libsql'
 import type {PlacedStep, TimelineState} from '../timeline/timeline.ts'
 import {shortened} from '../timeline/wording.ts'

@@ -1,6 +1,6 @@
 import {isAbsolute} from 'node:path'
 import {CliError} from '@terminal221b/contracts'
-import {parseJson} from '@terminal221b/kit/storage/json-file'
+import {parseJson} from '@terminal221b/kit/json'
 import {type Fields, fieldsOf, isFields, textOf} from '../import/fields.ts'
 
 export const CLAUDE_CODE = 'claude-code'

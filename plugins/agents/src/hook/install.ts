@@ -6,8 +6,8 @@ import type {
   AgentsInstallHookInput,
   AgentsInstallHookResult,
 } from '@terminal221b/contracts/commands/agents-install-hook'
-import {commandLine} from '@terminal221b/kit/policy/judge'
-import {replaceFile} from '@terminal221b/kit/storage/atomic-write'
+import {commandLine} from '@terminal221b/kit/policy'
+import {replaceFile} from '@terminal221b/kit/storage'
 import {createTwoFilesPatch, FILE_HEADERS_ONLY} from 'diff'
 // The package's main file hides its imports from a bundler.
 import {applyEdits, findNodeAtLocation, type JSONPath, modify, type Node, parseTree} from 'jsonc-parser/lib/esm/main.js'

@@ -1,8 +1,8 @@
 import {statSync} from 'node:fs'
 import {CliError} from '@terminal221b/contracts'
-import {readInputFile} from '@terminal221b/kit/storage/input-file'
-import {MAX_JSON_BYTES, parseJson} from '@terminal221b/kit/storage/json-file'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {readInputFile} from '@terminal221b/kit/files'
+import {MAX_JSON_BYTES, parseJson} from '@terminal221b/kit/json'
+import {decodeText} from '@terminal221b/kit/text'
 import {type Fields, fieldsOf, isFields, listOf, textOf} from '../import/fields.ts'
 
 export interface Settings {

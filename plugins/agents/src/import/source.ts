@@ -3,8 +3,7 @@ import {open} from 'node:fs/promises'
 import {addAbortSignal} from 'node:stream'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {CliError} from '@terminal221b/contracts'
-import {markedEncoding} from '@terminal221b/kit/text/decode'
-import {KB, MB} from '@terminal221b/kit/text/sizes'
+import {KB, markedEncoding, MB} from '@terminal221b/kit/text'
 
 export interface SourceLine {
   /** From 1. */

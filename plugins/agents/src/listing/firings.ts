@@ -4,8 +4,8 @@ import {hasCode, type RunContext} from '@terminal221b/contracts'
 import type {GateFiring} from '@terminal221b/contracts/records/gate-firing'
 import validateFiring from '@terminal221b/contracts/validators/gate-firing'
 import {sha256Hex} from '@terminal221b/kit/digest'
-import {parsedLine} from '@terminal221b/kit/journal/lines'
-import {writePrivateFile} from '@terminal221b/kit/storage/atomic-write'
+import {parsedLine} from '@terminal221b/kit/journal'
+import {writePrivateFile} from '@terminal221b/kit/storage'
 
 /** A runtime in the run's workspace, or one of its sessions there, by the runtime's own id. */
 export interface Caller {

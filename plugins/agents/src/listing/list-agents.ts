@@ -1,6 +1,6 @@
 import {messageOf, type RunContext} from '@terminal221b/contracts'
 import type {ListedAgent} from '@terminal221b/contracts/commands/agents-list'
-import {commandLine} from '@terminal221b/kit/policy/judge'
+import {commandLine} from '@terminal221b/kit/policy'
 import {definitionOf} from '../acp/client/definition.ts'
 import {CLAUDE_CODE} from '../hook/call.ts'
 import {gatesIn, readSettings} from '../hook/settings.ts'

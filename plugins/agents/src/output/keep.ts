@@ -1,5 +1,5 @@
-import {OutputBuffer} from '@terminal221b/kit/commands/output-buffer'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {OutputBuffer} from '@terminal221b/kit/processes'
+import {KB} from '@terminal221b/kit/text'
 
 export type Redact = (text: string) => string
 

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {resolve} from 'node:path'
 import {CliError, type SlashCommand} from '@terminal221b/contracts'
-import {journalPath} from '@terminal221b/kit/journal/location'
+import {journalPath} from '@terminal221b/kit/journal'
 import {handOff} from '../handoff/handoff.ts'
 
 const command: SlashCommand = {

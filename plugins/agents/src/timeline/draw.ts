@@ -1,7 +1,7 @@
 import {counted, lines, oneLine, styled, type Text} from '@terminal221b/contracts'
 import type {HistoryShowResult} from '@terminal221b/contracts/commands/history-show'
 import type {Step, StepStatus, StepType} from '@terminal221b/contracts/records/step'
-import {localTime} from '@terminal221b/kit/text/time'
+import {localTime} from '@terminal221b/kit/text'
 import {describeDiagnostic} from '../output/diagnostics.ts'
 import {describeTests} from '../output/test-counts.ts'
 import {durationOf, endingOf, shortened} from './wording.ts'

@@ -1,7 +1,7 @@
 import {hasCode} from '@terminal221b/contracts'
 import type {JournalEvent} from '@terminal221b/contracts/records/event'
 import validateEvent from '@terminal221b/contracts/validators/event'
-import {linesOf, parsedLine} from '@terminal221b/kit/journal/lines'
+import {linesOf, parsedLine} from '@terminal221b/kit/journal'
 import type {Position} from './timeline.ts'
 
 export interface JournalLine extends Position {

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {CliError, counted, lines, oneLine, type RunContext, styled, type Text} from '@terminal221b/contracts'
 import type {CaseEdit} from '@terminal221b/contracts/records/case-edit'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import {differences} from '../bundle/differences.ts'
 import {jsonBytes, requireNewFile, saveFile, whileEditing} from '../bundle/files.ts'
 import {linkProblems} from '../bundle/links.ts'

@@ -1,8 +1,7 @@
 import {CliError} from '@terminal221b/contracts'
 import type {CaseUpdateInput} from '@terminal221b/contracts/commands/case-update'
 import type {ScopeManifest} from '@terminal221b/contracts/records/scope'
-import {normaliseAsset, urlFlaw} from '@terminal221b/kit/scope/asset'
-import {parseScope, readScope} from '@terminal221b/kit/scope/manifest'
+import {normaliseAsset, parseScope, readScope, urlFlaw} from '@terminal221b/kit/scope'
 import {type Draft, fileQuestion} from './draft.ts'
 import {completed, type Question} from './questions.ts'
 

@@ -1,7 +1,7 @@
 import {isDeepStrictEqual} from 'node:util'
 import type {RecordDifference} from '@terminal221b/contracts/commands/case-store-diff'
 import type {CaseBundle} from '@terminal221b/contracts/records/case-bundle'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import {RECORD_ARRAYS, RECORD_KINDS} from './records.ts'
 
 function changedFields(older: object = {}, newer: object = {}): RecordDifference['fields'] {

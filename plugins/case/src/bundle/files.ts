@@ -2,13 +2,10 @@ import {isUtf8} from 'node:buffer'
 import {existsSync, realpathSync} from 'node:fs'
 import {basename, dirname, join} from 'node:path'
 import {CliError} from '@terminal221b/contracts'
-import {replaceFile} from '@terminal221b/kit/storage/atomic-write'
-import {readInputFile} from '@terminal221b/kit/storage/input-file'
-import {jsonText, MAX_JSON_BYTES, parseJson} from '@terminal221b/kit/storage/json-file'
-import {withLock} from '@terminal221b/kit/storage/lock'
-import {PRIVATE_FILE} from '@terminal221b/kit/storage/private-files'
-import {markedEncoding} from '@terminal221b/kit/text/decode'
-import {formatBytes} from '@terminal221b/kit/text/sizes'
+import {readInputFile} from '@terminal221b/kit/files'
+import {jsonText, MAX_JSON_BYTES, parseJson} from '@terminal221b/kit/json'
+import {PRIVATE_FILE, replaceFile, withLock} from '@terminal221b/kit/storage'
+import {formatBytes, markedEncoding} from '@terminal221b/kit/text'
 
 /** Bytes in another encoding would be read as U+FFFD, and then signed or written back that way. */
 export function readCaseFile(path: string): unknown {

@@ -1,6 +1,6 @@
 import type {CaseBundle} from '@terminal221b/contracts/records/case-bundle'
 import type {ScopeManifest} from '@terminal221b/contracts/records/scope'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import {idOf, type RecordArray, type RecordOf} from './records.ts'
 
 type CasePart = Exclude<RecordArray, 'programs' | 'sources'>

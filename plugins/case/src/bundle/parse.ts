@@ -1,7 +1,7 @@
 import {CliError, describeViolation, messageOf} from '@terminal221b/contracts'
 import type {CaseBundle} from '@terminal221b/contracts/records/case-bundle'
 import validateBundle from '@terminal221b/contracts/validators/case-bundle'
-import {parseScope} from '@terminal221b/kit/scope/manifest'
+import {parseScope} from '@terminal221b/kit/scope'
 import type {ErrorObject} from 'ajv'
 import {readCaseFile} from './files.ts'
 import {listedError} from './problems.ts'

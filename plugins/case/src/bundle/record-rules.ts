@@ -1,4 +1,4 @@
-import {normaliseAsset} from '@terminal221b/kit/scope/asset'
+import {normaliseAsset} from '@terminal221b/kit/scope'
 import {pathFlaw} from './names.ts'
 import type {RecordArray, RecordOf} from './records.ts'
 import {withoutFraction} from './time.ts'

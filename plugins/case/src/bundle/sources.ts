@@ -4,7 +4,7 @@ import {isAbsolute, relative, resolve, sep} from 'node:path'
 import {fileURLToPath, pathToFileURL} from 'node:url'
 import {CliError, messageOf} from '@terminal221b/contracts'
 import type {SourceRecord} from '@terminal221b/contracts/records/case-bundle'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 import {named} from './records.ts'
 
 const LOCAL = 'local://'

@@ -1,7 +1,7 @@
 import {CliError, type Command, oneLine} from '@terminal221b/contracts'
 import type {CaseAddConfirmationInput} from '@terminal221b/contracts/commands/case-add-confirmation'
 import type {CaseEdit} from '@terminal221b/contracts/records/case-edit'
-import {normaliseAsset} from '@terminal221b/kit/scope/asset'
+import {normaliseAsset} from '@terminal221b/kit/scope'
 import {editBundle, renderEdit} from '../authoring/edit.ts'
 import {completed} from '../authoring/questions.ts'
 

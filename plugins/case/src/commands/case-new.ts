@@ -1,7 +1,7 @@
 import type {Command} from '@terminal221b/contracts'
 import type {CaseNewInput} from '@terminal221b/contracts/commands/case-new'
 import type {CaseEdit} from '@terminal221b/contracts/records/case-edit'
-import {readScope} from '@terminal221b/kit/scope/manifest'
+import {readScope} from '@terminal221b/kit/scope'
 import {editBundle, renderEdit} from '../authoring/edit.ts'
 import {completed} from '../authoring/questions.ts'
 import {applyTerms, ASSET_QUESTION, statesTerms, termsQuestions} from '../authoring/terms.ts'

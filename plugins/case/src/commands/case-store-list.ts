@@ -1,6 +1,6 @@
 import {type Command, lines, oneLine} from '@terminal221b/contracts'
 import type {CaseStoreListInput, CaseStoreListResult} from '@terminal221b/contracts/commands/case-store-list'
-import {table} from '@terminal221b/kit/terminal/table'
+import {table} from '@terminal221b/kit/terminal'
 import {withoutFraction} from '../bundle/time.ts'
 import {fingerprintOf} from '../signing/keys.ts'
 import {openStore} from '../store/layout.ts'

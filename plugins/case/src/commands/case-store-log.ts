@@ -1,7 +1,7 @@
 import {type Command, lines} from '@terminal221b/contracts'
 import type {CaseStoreLogInput, CaseStoreLogResult} from '@terminal221b/contracts/commands/case-store-log'
 import type {CaseTransition} from '@terminal221b/contracts/records/case-transition'
-import {table} from '@terminal221b/kit/terminal/table'
+import {table} from '@terminal221b/kit/terminal'
 import {withoutFraction} from '../bundle/time.ts'
 import {openStore} from '../store/layout.ts'
 import {Ledger, sealIn} from '../store/ledger.ts'

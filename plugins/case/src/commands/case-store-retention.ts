@@ -3,8 +3,8 @@ import type {
   CaseStoreRetentionInput,
   CaseStoreRetentionResult,
 } from '@terminal221b/contracts/commands/case-store-retention'
-import {groupBy} from '@terminal221b/kit/scanning/order'
-import {table} from '@terminal221b/kit/terminal/table'
+import {groupBy} from '@terminal221b/kit/findings'
+import {table} from '@terminal221b/kit/terminal'
 import {openStore, revisionLabel} from '../store/layout.ts'
 import {readManifest} from '../store/manifest.ts'
 import {planRetention, purge, recordDefaultPolicy, recordedWindows} from '../store/retention.ts'

@@ -5,7 +5,7 @@ import type {
   InspectionSummary,
   InspectResult,
 } from '@terminal221b/contracts/commands/inspect'
-import {jsonText} from '@terminal221b/kit/storage/json-file'
+import {jsonText} from '@terminal221b/kit/json'
 import {inspect} from '../inspect/inspect.ts'
 
 function countsOf({sessionId, objective, checks}: InspectionSummary): InspectionCounts {

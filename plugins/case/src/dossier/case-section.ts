@@ -1,6 +1,6 @@
 import {counted} from '@terminal221b/contracts'
 import type {CaseRecord} from '@terminal221b/contracts/records/case-bundle'
-import {normaliseAsset} from '@terminal221b/kit/scope/asset'
+import {normaliseAsset} from '@terminal221b/kit/scope'
 import {ageInDays} from '../bundle/time.ts'
 import {explainSignature, type Signable, type SignableArray, signatureStatus} from '../signing/attestation.ts'
 import {type Block, code, type Item, listSection, type Phrase, separated} from './document.ts'

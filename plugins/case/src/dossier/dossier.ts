@@ -1,6 +1,6 @@
 import type {CaseDossierResult, DossierCase, SealReport} from '@terminal221b/contracts/commands/case-dossier'
 import type {CaseBundle} from '@terminal221b/contracts/records/case-bundle'
-import {normaliseAsset} from '@terminal221b/kit/scope/asset'
+import {normaliseAsset} from '@terminal221b/kit/scope'
 import {linkProblems} from '../bundle/links.ts'
 import {Lookup} from '../bundle/lookup.ts'
 import {ageInDays, instantOf} from '../bundle/time.ts'

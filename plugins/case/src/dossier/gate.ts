@@ -1,6 +1,5 @@
 import type {CaseRecord, EvidenceRecord} from '@terminal221b/contracts/records/case-bundle'
-import {normaliseAsset} from '@terminal221b/kit/scope/asset'
-import {placeInScope} from '@terminal221b/kit/scope/coverage'
+import {normaliseAsset, placeInScope} from '@terminal221b/kit/scope'
 import type {Lookup} from '../bundle/lookup.ts'
 import {ageInDays, DAY_MS} from '../bundle/time.ts'
 import {signatureStatus} from '../signing/attestation.ts'

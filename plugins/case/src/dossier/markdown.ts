@@ -1,4 +1,4 @@
-import {codeSpan} from '@terminal221b/kit/text/markdown'
+import {codeSpan} from '@terminal221b/kit/text'
 import {type Block, type Phrase, printable} from './document.ts'
 
 // Emphasis, links, HTML, entities, autolinks and maths. An underscore inside a word is none of them.

@@ -1,8 +1,8 @@
 import {CliError, counted} from '@terminal221b/contracts'
 import type {CaseImportInput} from '@terminal221b/contracts/commands/case-import'
 import {sha256Hex} from '@terminal221b/kit/digest'
-import {withoutTrailingSlashes} from '@terminal221b/kit/scope/asset'
-import {findSecretsToRedact} from '@terminal221b/kit/secrets/find-secrets'
+import {withoutTrailingSlashes} from '@terminal221b/kit/scope'
+import {findSecretsToRedact} from '@terminal221b/kit/secrets'
 import type {Draft} from '../authoring/draft.ts'
 import {readReport, type ReportedFinding} from './reports.ts'
 

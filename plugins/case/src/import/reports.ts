@@ -1,6 +1,6 @@
 import {CliError, type Severity, validated} from '@terminal221b/contracts'
 import validateScan from '@terminal221b/contracts/validators/scan-result'
-import {readJsonFile} from '@terminal221b/kit/storage/json-file'
+import {readJsonFile} from '@terminal221b/kit/json'
 import {isObject} from '../bundle/parse.ts'
 import {readSarif} from './sarif.ts'
 

@@ -2,7 +2,7 @@ import {dirname, resolve} from 'node:path'
 import {CliError, validated} from '@terminal221b/contracts'
 import type {SessionFixture} from '@terminal221b/contracts/records/session-fixture'
 import validateFixture from '@terminal221b/contracts/validators/session-fixture'
-import {readJsonFile} from '@terminal221b/kit/storage/json-file'
+import {readJsonFile} from '@terminal221b/kit/json'
 
 /** Its `workspaceRoot` is made absolute. */
 export function readFixture(path: string): SessionFixture {

@@ -1,6 +1,6 @@
 import type {ProofSummary} from '@terminal221b/contracts/records/proof-summary'
-import {listJournals, type StoredJournal} from '@terminal221b/kit/journal/sessions'
-import {jsonText} from '@terminal221b/kit/storage/json-file'
+import {listJournals, type StoredJournal} from '@terminal221b/kit/journal'
+import {jsonText} from '@terminal221b/kit/json'
 import type {Account} from './account.ts'
 import {journalBytes} from './journal-bytes.ts'
 import {NOTHING, overview} from './overview.ts'

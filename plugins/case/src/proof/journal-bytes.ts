@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs'
 import {CliError} from '@terminal221b/contracts'
-import type {StoredJournal} from '@terminal221b/kit/journal/sessions'
-import {formatBytes, MB} from '@terminal221b/kit/text/sizes'
+import type {StoredJournal} from '@terminal221b/kit/journal'
+import {formatBytes, MB} from '@terminal221b/kit/text'
 
 const MAX_JOURNAL_BYTES = 128 * MB
 

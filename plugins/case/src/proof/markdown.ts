@@ -1,6 +1,6 @@
 // Journal text enters a page through `code`, `brief` or `block` alone, where no renderer reads it as markup.
 import {escapeControls, oneLine} from '@terminal221b/contracts'
-import {codeBlock, codeSpan} from '@terminal221b/kit/text/markdown'
+import {codeBlock, codeSpan} from '@terminal221b/kit/text'
 
 const MAX_BRIEF_LENGTH = 160
 

@@ -1,6 +1,6 @@
 import type {JournalEvent} from '@terminal221b/contracts/records/event'
 import type {ProofSummary} from '@terminal221b/contracts/records/proof-summary'
-import {parseJournal} from '@terminal221b/kit/journal/reader'
+import {parseJournal} from '@terminal221b/kit/journal'
 import {Account, citing, type Passage, type Readers} from './account.ts'
 import {AGENT_READERS} from './events/agent.ts'
 import {COMMAND_READERS} from './events/command.ts'

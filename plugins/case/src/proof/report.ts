@@ -10,7 +10,7 @@ import type {
   ProofSummary,
   ProofTask,
 } from '@terminal221b/contracts/records/proof-summary'
-import {formatBytes} from '@terminal221b/kit/text/sizes'
+import {formatBytes} from '@terminal221b/kit/text'
 import {TURN_ENDINGS} from './events/agent.ts'
 import {brief, code, list, page, plain, shortDigest, table, time} from './markdown.ts'
 import {overview} from './overview.ts'

@@ -1,9 +1,8 @@
 import {createPrivateKey, createPublicKey, type KeyObject} from 'node:crypto'
 import {CliError} from '@terminal221b/contracts'
 import {digestOf} from '@terminal221b/kit/digest'
-import {readInputFile} from '@terminal221b/kit/storage/input-file'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {readInputFile} from '@terminal221b/kit/files'
+import {decodeText, KB} from '@terminal221b/kit/text'
 
 const MAX_KEY_BYTES = 64 * KB
 const MAKE_ONE = 'Make a pair with: terminal221b case keygen NAME'

@@ -1,7 +1,7 @@
 import {existsSync, readdirSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {hasCode, type RunContext, type Terminal} from '@terminal221b/contracts'
-import {withLock} from '@terminal221b/kit/storage/lock'
+import {withLock} from '@terminal221b/kit/storage'
 import {clock} from '../bundle/time.ts'
 import {storeRoot} from './manifest.ts'
 

@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs'
 import {CliError, nearest} from '@terminal221b/contracts'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import {isSafeName} from '../bundle/names.ts'
 import {objectPath, revisionLabel, type RevisionName, revisionPath, type Store} from './layout.ts'
 import {type LogLine, readLog} from './log.ts'

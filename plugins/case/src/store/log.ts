@@ -13,8 +13,8 @@ import {writingTo} from '@terminal221b/contracts'
 import type {CaseTransition} from '@terminal221b/contracts/records/case-transition'
 import validateTransition from '@terminal221b/contracts/validators/case-transition'
 import {digestOf} from '@terminal221b/kit/digest'
-import {linesBackwards, parsedLine} from '@terminal221b/kit/journal/lines'
-import {PRIVATE_FILE} from '@terminal221b/kit/storage/private-files'
+import {linesBackwards, parsedLine} from '@terminal221b/kit/journal'
+import {PRIVATE_FILE} from '@terminal221b/kit/storage'
 import {logPath, type Store} from './layout.ts'
 
 const LINE_FEED = 0x0a

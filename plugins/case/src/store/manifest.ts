@@ -3,7 +3,7 @@ import {join, resolve} from 'node:path'
 import {CliError, type Directories, messageOf, validated} from '@terminal221b/contracts'
 import type {CaseStoreManifest} from '@terminal221b/contracts/records/case-store'
 import validateManifest from '@terminal221b/contracts/validators/case-store'
-import {readJsonFile} from '@terminal221b/kit/storage/json-file'
+import {readJsonFile} from '@terminal221b/kit/json'
 import {isObject} from '../bundle/parse.ts'
 import {type KeyRing, publicKeyFromDer} from '../signing/keys.ts'
 

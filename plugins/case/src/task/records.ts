@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Workspace} from '@terminal221b/contracts'
-import {writePrivateFile} from '@terminal221b/kit/storage/atomic-write'
+import {writePrivateFile} from '@terminal221b/kit/storage'
 import {TASKS_FOLDER} from './contract.ts'
 
 /** Writes a file in the tasks folder. A link on the way is refused. */

@@ -1,6 +1,6 @@
 import {type ApprovalReply, type ApprovalRequest, type ApprovalSubject, CliError} from '@terminal221b/contracts'
-import {parseModel} from '@terminal221b/kit/outbound/router'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {parseModel} from '@terminal221b/kit/config'
+import {KB} from '@terminal221b/kit/text'
 import {clipped} from './clip.ts'
 import type {Engine} from './engine.ts'
 import {interruptible} from './interruptible.ts'

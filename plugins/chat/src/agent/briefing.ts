@@ -1,7 +1,7 @@
 import {basename} from 'node:path'
 import {hasCode, messageOf} from '@terminal221b/contracts'
 import type {ContextAdded} from '@terminal221b/contracts/events/agent'
-import {DEPENDENCY_FOLDERS} from '@terminal221b/kit/outbound/exclusions'
+import {DEPENDENCY_FOLDERS} from '@terminal221b/kit/workspace'
 import {PROFILES} from '../ask/profiles.ts'
 import {delegationPrompt} from '../subagents/prompts.ts'
 import {readShown, type ShownFile} from '../tools/visible-files.ts'

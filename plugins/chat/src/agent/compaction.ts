@@ -1,5 +1,5 @@
 import {CliError, hasCode} from '@terminal221b/contracts'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 import {BYTES_PER_TOKEN, type Item, textOf, totalTokens} from '../sessions/conversation.ts'
 import {clipped} from './clip.ts'
 import type {Engine} from './engine.ts'

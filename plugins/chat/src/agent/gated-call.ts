@@ -17,7 +17,7 @@ import {
   type ToolUse,
 } from '@terminal221b/contracts'
 import type {ToolFinished} from '@terminal221b/contracts/events/agent'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {MB} from '@terminal221b/kit/text'
 import {visibleFiles} from '../tools/visible-files.ts'
 import type {Engine} from './engine.ts'
 import type {ModeRules} from './modes.ts'

@@ -8,7 +8,7 @@ import {
   type TurnResult,
 } from '@terminal221b/contracts'
 import type {RunInput, RunResult} from '@terminal221b/contracts/commands/run'
-import {remoteFlags} from '@terminal221b/kit/remote/address'
+import {remoteFlags} from '@terminal221b/kit/remote'
 import {answerPrinter} from '../ask/printer.ts'
 import {pipedText} from '../ask/question.ts'
 import {attachOrOpen} from '../engine/open.ts'

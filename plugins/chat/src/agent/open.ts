@@ -6,8 +6,8 @@ import {
   type Session,
   type SessionSummary,
 } from '@terminal221b/contracts'
-import {journalPath} from '@terminal221b/kit/journal/location'
-import {isRemoteAddress, remoteFlags} from '@terminal221b/kit/remote/address'
+import {journalPath} from '@terminal221b/kit/journal'
+import {isRemoteAddress, remoteFlags} from '@terminal221b/kit/remote'
 import {findContinuable} from '../sessions/catalogue.ts'
 import {copyConversation} from '../sessions/fork.ts'
 import {latest} from '../sessions/history.ts'

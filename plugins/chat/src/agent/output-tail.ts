@@ -1,5 +1,5 @@
 import {stripVTControlCharacters} from 'node:util'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 
 const INTERVAL_MS = 150
 /** More than is shown, so that a secret of many lines is still recognised. */

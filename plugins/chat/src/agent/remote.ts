@@ -1,6 +1,6 @@
 import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {RunInput} from '@terminal221b/contracts/commands/run'
-import {formatAddress} from '@terminal221b/kit/remote/address'
+import {formatAddress} from '@terminal221b/kit/remote'
 import {startRun} from './own-run.ts'
 
 type RemoteFlags = Pick<RunInput, 'ssh' | 'sshPort' | 'remoteDir' | 'mode' | 'lite'>

@@ -15,7 +15,7 @@ import {
   type TurnSummary,
   type UsageReport,
 } from '@terminal221b/contracts'
-import {SESSION_NAME} from '@terminal221b/kit/journal/sessions'
+import {SESSION_NAME} from '@terminal221b/kit/journal'
 import {readTranscript} from '../sessions/transcript.ts'
 import {usageByModel} from '../sessions/usage.ts'
 import type {Subagent} from '../subagents/subagent.ts'

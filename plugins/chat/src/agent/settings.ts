@@ -1,8 +1,7 @@
 import {CliError, EFFORTS, MODES, type SessionSettings, type SettingsChange} from '@terminal221b/contracts'
 import type {ChatInput} from '@terminal221b/contracts/commands/chat'
 import type {Config} from '@terminal221b/contracts/records/config'
-import {DEFAULT_MODEL} from '@terminal221b/kit/config/defaults'
-import {parseModel} from '@terminal221b/kit/outbound/router'
+import {DEFAULT_MODEL, parseModel} from '@terminal221b/kit/config'
 
 const CHOICES: Readonly<Record<string, readonly unknown[]>> = {
   mode: MODES,

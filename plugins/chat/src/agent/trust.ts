@@ -1,10 +1,17 @@
 import {realpath} from 'node:fs/promises'
 import type {RunContext, TrustOffer} from '@terminal221b/contracts'
-import {projectConfigPath, readConfigFile, userConfigPath} from '@terminal221b/kit/config/files'
-import {projectSkills, skillFolders} from '@terminal221b/kit/config/project-skills'
-import {isTrusted, recordTrust, trustDigest} from '@terminal221b/kit/config/trust'
-import {splitByTrust} from '@terminal221b/kit/config/untrusted'
-import {isRemoteAddress} from '@terminal221b/kit/remote/address'
+import {
+  isTrusted,
+  projectConfigPath,
+  projectSkills,
+  readConfigFile,
+  recordTrust,
+  skillFolders,
+  splitByTrust,
+  trustDigest,
+  userConfigPath,
+} from '@terminal221b/kit/config'
+import {isRemoteAddress} from '@terminal221b/kit/remote'
 
 export async function trustOffer(workspace: string, context: RunContext): Promise<TrustOffer | undefined> {
   if (isRemoteAddress(workspace)) return undefined

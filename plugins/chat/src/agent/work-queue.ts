@@ -1,5 +1,5 @@
 import {CliError, reportOf, type TurnResult} from '@terminal221b/contracts'
-import {parseModel} from '@terminal221b/kit/outbound/router'
+import {parseModel} from '@terminal221b/kit/config'
 import {errorText} from '../sessions/transcript.ts'
 import {NO_USAGE} from '../sessions/usage.ts'
 import type {Engine} from './engine.ts'

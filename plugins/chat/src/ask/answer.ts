@@ -1,6 +1,6 @@
 import {CliError, type Conversation, counted, type ModelRequest, type RunContext, styled} from '@terminal221b/contracts'
 import type {CryptoAskInput, CryptoAskResult} from '@terminal221b/contracts/commands/crypto-ask'
-import {formatBytes} from '@terminal221b/kit/text/sizes'
+import {formatBytes} from '@terminal221b/kit/text'
 import {answerPrinter} from './printer.ts'
 import {gatherQuestion, type Question} from './question.ts'
 

@@ -1,6 +1,6 @@
 import {counted, lines, oneLine, type Skipped, styled, type Text} from '@terminal221b/contracts'
 import type {ContextResult} from '@terminal221b/contracts/commands/context'
-import {formatBytes} from '@terminal221b/kit/text/sizes'
+import {formatBytes} from '@terminal221b/kit/text'
 
 const EXAMPLES_PER_REASON = 4
 

@@ -1,7 +1,6 @@
 import {CliError, type RunContext, type Selection} from '@terminal221b/contracts'
 import type {ContextInput} from '@terminal221b/contracts/commands/context'
-import {decodeText, isBinary} from '@terminal221b/kit/text/decode'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {decodeText, isBinary, MB} from '@terminal221b/kit/text'
 
 const MAX_PIPED_BYTES = MB
 

@@ -1,8 +1,7 @@
 import {type Command, lines, oneLine, styled} from '@terminal221b/contracts'
 import type {ModelsInput, ModelsResult} from '@terminal221b/contracts/commands/models'
-import {DEFAULT_MODEL} from '@terminal221b/kit/config/defaults'
-import {parseModel} from '@terminal221b/kit/outbound/router'
-import {table} from '@terminal221b/kit/terminal/table'
+import {DEFAULT_MODEL, parseModel} from '@terminal221b/kit/config'
+import {table} from '@terminal221b/kit/terminal'
 
 function tokens(count: number | undefined): string {
   if (!count) return ''

@@ -1,6 +1,6 @@
 import {type Command, counted} from '@terminal221b/contracts'
 import type {PolicyExecInput, PolicyExecResult} from '@terminal221b/contracts/commands/policy-exec'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {MB} from '@terminal221b/kit/text'
 
 const command: Command<PolicyExecInput, PolicyExecResult> = {
   async run({argv, sandbox: profile, network, readOnly, timeout, allowUnsandboxed}, {commands, terminal, journal}) {

@@ -1,6 +1,6 @@
 import {type Command, lines, styled} from '@terminal221b/contracts'
 import type {SessionsListInput, SessionsListResult} from '@terminal221b/contracts/commands/sessions-list'
-import {table} from '@terminal221b/kit/terminal/table'
+import {table} from '@terminal221b/kit/terminal'
 import {conversations} from '../sessions/catalogue.ts'
 import {ageOf, shortened} from '../sessions/display.ts'
 

@@ -1,6 +1,6 @@
 import {type Command, counted, type Entry, lines, oneLine, styled} from '@terminal221b/contracts'
 import type {SessionsShowInput, SessionsShowResult} from '@terminal221b/contracts/commands/sessions-show'
-import {journalPath} from '@terminal221b/kit/journal/location'
+import {journalPath} from '@terminal221b/kit/journal'
 import {findSession} from '../sessions/catalogue.ts'
 import {entryText, plainText} from '../sessions/display.ts'
 import {eventsOfKind} from '../sessions/history.ts'

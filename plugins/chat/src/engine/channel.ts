@@ -2,7 +2,7 @@ import type {Socket} from 'node:net'
 import {setImmediate as nextTurn} from 'node:timers/promises'
 import {CliError, type ErrorCode, reportOf} from '@terminal221b/contracts'
 import type {ErrorReport} from '@terminal221b/contracts/records/error'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {MB} from '@terminal221b/kit/text'
 import {
   createJSONRPCErrorResponse,
   JSONRPCClient,

@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs'
 import type {OpenOptions, RunContext, Session} from '@terminal221b/contracts'
-import {isRemoteAddress} from '@terminal221b/kit/remote/address'
+import {isRemoteAddress} from '@terminal221b/kit/remote'
 import {openSession} from '../agent/open.ts'
 import {socketPath} from './location.ts'
 

@@ -1,6 +1,6 @@
 import type {Transport} from '@modelcontextprotocol/client'
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {MB} from '@terminal221b/kit/text'
 
 export const MAX_MESSAGE_BYTES = 16 * MB
 

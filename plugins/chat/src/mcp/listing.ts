@@ -1,8 +1,8 @@
 import type {Tool as ServerTool} from '@modelcontextprotocol/client'
 import {AJV_OPTIONS, messageOf, type OutboundGate} from '@terminal221b/contracts'
 import type {McpListedTool} from '@terminal221b/contracts/records/mcp-tools'
-import {mapStrings} from '@terminal221b/kit/outbound/message-redaction'
-import {formatBytes, KB} from '@terminal221b/kit/text/sizes'
+import {mapStrings} from '@terminal221b/kit/json'
+import {formatBytes, KB} from '@terminal221b/kit/text'
 import ajv from 'ajv/dist/2020.js'
 import {clipped} from '../agent/clip.ts'
 

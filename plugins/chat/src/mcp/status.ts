@@ -1,7 +1,7 @@
 import {counted, lines, oneLine, styled, type Text} from '@terminal221b/contracts'
 import type {McpServerStatus} from '@terminal221b/contracts/commands/mcp-list'
 import type {McpListedTool} from '@terminal221b/contracts/records/mcp-tools'
-import {table} from '@terminal221b/kit/terminal/table'
+import {table} from '@terminal221b/kit/terminal'
 import {shortened} from '../sessions/display.ts'
 import {type Definition, offeredName, permissionOf} from './definition.ts'
 

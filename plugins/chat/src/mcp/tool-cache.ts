@@ -3,8 +3,8 @@ import type {RunContext} from '@terminal221b/contracts'
 import type {McpListedTool, McpToolList} from '@terminal221b/contracts/records/mcp-tools'
 import validateList from '@terminal221b/contracts/validators/mcp-tools'
 import {sha256Hex} from '@terminal221b/kit/digest'
-import {writePrivateFile} from '@terminal221b/kit/storage/atomic-write'
-import {jsonText, readJsonFile} from '@terminal221b/kit/storage/json-file'
+import {jsonText, readJsonFile} from '@terminal221b/kit/json'
+import {writePrivateFile} from '@terminal221b/kit/storage'
 import {type Definition, usesWorkspace} from './definition.ts'
 
 /** Under the state folder, which the sandbox hides: a model reads these descriptions, so no command may write them. */

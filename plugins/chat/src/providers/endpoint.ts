@@ -1,7 +1,6 @@
 import {CliError, type FindKey, type RunContext} from '@terminal221b/contracts'
-import {addressOf, type Vendor, vendorOf} from '@terminal221b/kit/credentials/vendors'
-import {directFetch, type Fetch, proxiedFetch} from '@terminal221b/kit/network/fetch'
-import {isLoopback} from '@terminal221b/kit/network/loopback'
+import {addressOf, type Vendor, vendorOf} from '@terminal221b/kit/credentials'
+import {directFetch, type Fetch, isLoopback, proxiedFetch} from '@terminal221b/kit/network'
 
 export interface Endpoint {
   readonly vendor: Vendor

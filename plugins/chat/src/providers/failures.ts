@@ -1,6 +1,6 @@
 import {CliError, isCliError, messageOf} from '@terminal221b/contracts'
-import {howToAddKey} from '@terminal221b/kit/credentials/vendors'
-import {unreachable} from '@terminal221b/kit/network/unreachable'
+import {howToAddKey} from '@terminal221b/kit/credentials'
+import {unreachable} from '@terminal221b/kit/network'
 import type {Endpoint} from './endpoint.ts'
 
 /** What the errors of both SDKs have in common. */

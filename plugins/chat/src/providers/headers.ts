@@ -1,5 +1,5 @@
 import type {RateLimit} from '@terminal221b/contracts'
-import type {Fetch} from '@terminal221b/kit/network/fetch'
+import type {Fetch} from '@terminal221b/kit/network'
 
 const REMAINING = /^(?:anthropic-ratelimit-(.+)-remaining|x-ratelimit-remaining(?:-(.+))?)$/
 

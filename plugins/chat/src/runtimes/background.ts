@@ -1,4 +1,4 @@
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 import {clipped} from '../agent/clip.ts'
 import type {Engine} from '../agent/engine.ts'
 import {MODE_PROMPTS} from '../agent/prompts.ts'

@@ -9,9 +9,9 @@ import {
   type Review,
 } from '@terminal221b/contracts'
 import type {ActionDecided} from '@terminal221b/contracts/events/runtime'
-import {mapStrings} from '@terminal221b/kit/outbound/message-redaction'
-import {judge, type Verdict} from '@terminal221b/kit/policy/judge'
-import {isSecretFile} from '@terminal221b/kit/workspace/secret-files'
+import {mapStrings} from '@terminal221b/kit/json'
+import {judge, type Verdict} from '@terminal221b/kit/policy'
+import {isSecretFile} from '@terminal221b/kit/workspace'
 import {grantFor} from '../agent/approvals.ts'
 import type {Engine} from '../agent/engine.ts'
 import type {GatedCall} from '../agent/gated-call.ts'

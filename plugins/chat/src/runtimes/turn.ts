@@ -1,5 +1,5 @@
 import {reportOf, type RuntimeReply, type RuntimeSession, type TurnResult} from '@terminal221b/contracts'
-import {parseModel} from '@terminal221b/kit/outbound/router'
+import {parseModel} from '@terminal221b/kit/config'
 import {Briefing} from '../agent/briefing.ts'
 import type {Engine} from '../agent/engine.ts'
 import {NO_USAGE} from '../sessions/usage.ts'

@@ -1,9 +1,7 @@
 import {join} from 'node:path'
 import {hasCode, type RunContext} from '@terminal221b/contracts'
-import {changesBetween, type Snapshot, snapshot} from '@terminal221b/kit/commands/snapshot'
-import {isWithin} from '@terminal221b/kit/sandbox/layers'
-import {survey} from '@terminal221b/kit/sandbox/survey'
-import {localDisk} from '@terminal221b/kit/storage/disk'
+import {isWithin, localDisk} from '@terminal221b/kit/files'
+import {changesBetween, type Snapshot, snapshot, survey} from '@terminal221b/kit/sandbox'
 
 const MAX_JOURNALLED_CHANGES = 1000
 

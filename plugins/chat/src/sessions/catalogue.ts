@@ -3,13 +3,21 @@ import {join} from 'node:path'
 import {CliError, type SessionSummary} from '@terminal221b/contracts'
 import type {JournalEvent} from '@terminal221b/contracts/records/event'
 import validateSummary from '@terminal221b/contracts/validators/session-summary'
-import {removeUnindexed} from '@terminal221b/kit/journal/history-index'
-import {linesOf, parsedLine} from '@terminal221b/kit/journal/lines'
-import {journalPath, lockSession, summaryPath} from '@terminal221b/kit/journal/location'
-import {forgetPrompts} from '@terminal221b/kit/journal/prompt-history'
-import {findJournal, listJournals, mayBeName, type StoredJournal, workspaceOf} from '@terminal221b/kit/journal/sessions'
-import {writePrivateFile} from '@terminal221b/kit/storage/atomic-write'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {forgetPrompts, removeUnindexed} from '@terminal221b/kit/history'
+import {
+  findJournal,
+  journalPath,
+  linesOf,
+  listJournals,
+  lockSession,
+  mayBeName,
+  parsedLine,
+  type StoredJournal,
+  summaryPath,
+  workspaceOf,
+} from '@terminal221b/kit/journal'
+import {writePrivateFile} from '@terminal221b/kit/storage'
+import {KB} from '@terminal221b/kit/text'
 import {isPlainRequest, kindOf, promptIn} from './history.ts'
 
 const MAX_TITLE_LENGTH = 100

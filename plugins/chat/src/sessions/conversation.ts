@@ -3,7 +3,7 @@ import type {ContextAdded} from '@terminal221b/contracts/events/agent'
 import type {JournalEvent} from '@terminal221b/contracts/records/event'
 import type {Block, Message, ToolCallBlock} from '@terminal221b/contracts/records/message'
 import {sha256Hex} from '@terminal221b/kit/digest'
-import {mapStrings} from '@terminal221b/kit/outbound/message-redaction'
+import {mapStrings} from '@terminal221b/kit/json'
 import {standingBackwards, TURN} from './history.ts'
 
 export const BYTES_PER_TOKEN = 4

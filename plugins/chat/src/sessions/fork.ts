@@ -1,5 +1,5 @@
 import {CliError, type Journal} from '@terminal221b/contracts'
-import {journalPath} from '@terminal221b/kit/journal/location'
+import {journalPath} from '@terminal221b/kit/journal'
 import {standingBackwards} from './history.ts'
 
 /** Keeps each line small, so that resuming a fork reads no more than resuming its source. */

@@ -2,7 +2,7 @@ import {closeSync, openSync} from 'node:fs'
 import type {ModelRequested} from '@terminal221b/contracts/events/outbound'
 import type {JournalEvent} from '@terminal221b/contracts/records/event'
 import validateEvent from '@terminal221b/contracts/validators/event'
-import {linesBackwards, linesOf, parsedLine} from '@terminal221b/kit/journal/lines'
+import {linesBackwards, linesOf, parsedLine} from '@terminal221b/kit/journal'
 
 export type EventOf<Kind extends JournalEvent['kind']> = Extract<JournalEvent, {kind: Kind}>
 

@@ -1,5 +1,5 @@
 import {type Entry, escapeControls, type SessionSummary} from '@terminal221b/contracts'
-import {codeBlock, codeSpan} from '@terminal221b/kit/text/markdown'
+import {codeBlock, codeSpan} from '@terminal221b/kit/text'
 import {plainText} from './display.ts'
 
 /** In a quote, a speaker's own headings and open fences cannot pass for the next speaker's. */

@@ -1,9 +1,14 @@
 import {existsSync, readdirSync, statSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {CliError, counted, messageOf, type RunContext} from '@terminal221b/contracts'
-import {projectConfigPath, readConfigFile} from '@terminal221b/kit/config/files'
-import {projectSkills, SKILL_FILE, skillFolders} from '@terminal221b/kit/config/project-skills'
-import {isTrusted} from '@terminal221b/kit/config/trust'
+import {
+  isTrusted,
+  projectConfigPath,
+  projectSkills,
+  readConfigFile,
+  SKILL_FILE,
+  skillFolders,
+} from '@terminal221b/kit/config'
 import type {Skill, SkillPlace} from './skill.ts'
 
 export interface FoundSkills {

@@ -1,12 +1,11 @@
 import {readdirSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {CliError, messageOf} from '@terminal221b/contracts'
-import {SKILL_FILE} from '@terminal221b/kit/config/project-skills'
+import {SKILL_FILE} from '@terminal221b/kit/config'
 import {digestOf} from '@terminal221b/kit/digest'
-import {readInputFile} from '@terminal221b/kit/storage/input-file'
-import {decodeText, isBinary} from '@terminal221b/kit/text/decode'
-import {KB} from '@terminal221b/kit/text/sizes'
-import {isSecretFile} from '@terminal221b/kit/workspace/secret-files'
+import {readInputFile} from '@terminal221b/kit/files'
+import {decodeText, isBinary, KB} from '@terminal221b/kit/text'
+import {isSecretFile} from '@terminal221b/kit/workspace'
 import {parse} from 'yaml'
 
 const NAME = /^[\w-]{1,64}$/

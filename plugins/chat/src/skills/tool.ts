@@ -1,5 +1,5 @@
 import {counted, type RunContext, type Tool} from '@terminal221b/contracts'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 import {shortened} from '../sessions/display.ts'
 import {pageOf} from '../tools/page.ts'
 import {findSkills, skillNamed} from './find.ts'

@@ -1,5 +1,5 @@
 import type {SlashCommand} from '@terminal221b/contracts'
-import {writeExport} from '@terminal221b/kit/storage/atomic-write'
+import {writeExport} from '@terminal221b/kit/storage'
 import {markdownOf} from '../sessions/markdown.ts'
 import {pathFrom, required} from './shared/arguments.ts'
 

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import type {SlashCommand} from '@terminal221b/contracts'
 import type {McpChanged} from '@terminal221b/contracts/events/service'
-import {journalPath} from '@terminal221b/kit/journal/location'
+import {journalPath} from '@terminal221b/kit/journal'
 import {definitionsIn} from '../mcp/definition.ts'
 import {statusOf, statusText} from '../mcp/status.ts'
 import {cachedTools} from '../mcp/tool-cache.ts'

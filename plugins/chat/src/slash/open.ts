@@ -1,7 +1,7 @@
 import {existsSync, statSync} from 'node:fs'
 import {posix} from 'node:path'
 import {CliError, type SlashCommand} from '@terminal221b/contracts'
-import {formatAddress, isRemoteAddress, parseAddress} from '@terminal221b/kit/remote/address'
+import {formatAddress, isRemoteAddress, parseAddress} from '@terminal221b/kit/remote'
 import {pathFrom, required, unquoted} from './shared/arguments.ts'
 
 /** In a remote session, a folder is one of that machine's. */

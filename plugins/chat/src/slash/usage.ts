@@ -1,5 +1,5 @@
 import type {SlashCommand, UsageReport} from '@terminal221b/contracts'
-import {table} from '@terminal221b/kit/terminal/table'
+import {table} from '@terminal221b/kit/terminal'
 import {stacked} from '../sessions/display.ts'
 import {contextLine, digits} from './shared/figures.ts'
 

@@ -1,5 +1,5 @@
 import {CliError, counted, type ToolCall, type ToolResult} from '@terminal221b/contracts'
-import {parseModel} from '@terminal221b/kit/outbound/router'
+import {parseModel} from '@terminal221b/kit/config'
 import {clipped} from '../agent/clip.ts'
 import type {Engine} from '../agent/engine.ts'
 import {interruptible} from '../agent/interruptible.ts'

@@ -1,5 +1,5 @@
 import {counted, messageOf, type Refusal, reportOf, type RunContext} from '@terminal221b/contracts'
-import {writePrivateFile} from '@terminal221b/kit/storage/atomic-write'
+import {writePrivateFile} from '@terminal221b/kit/storage'
 import type {Engine} from '../agent/engine.ts'
 import {GatedCall} from '../agent/gated-call.ts'
 import {keptDiffPath} from '../sessions/catalogue.ts'

@@ -2,10 +2,9 @@ import {existsSync, readdirSync, rmSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {CliError, counted, type RunContext, type Tool} from '@terminal221b/contracts'
 import {sha256Hex} from '@terminal221b/kit/digest'
-import {writePrivateFile} from '@terminal221b/kit/storage/atomic-write'
-import {readInputFile} from '@terminal221b/kit/storage/input-file'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {formatBytes, KB, MB} from '@terminal221b/kit/text/sizes'
+import {readInputFile} from '@terminal221b/kit/files'
+import {writePrivateFile} from '@terminal221b/kit/storage'
+import {decodeText, formatBytes, KB, MB} from '@terminal221b/kit/text'
 import {shortened} from '../sessions/display.ts'
 
 const NAME = /^\w[\w .-]{0,63}$/

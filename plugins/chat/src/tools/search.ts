@@ -1,9 +1,8 @@
 import {setImmediate} from 'node:timers/promises'
 import {createContext, Script} from 'node:vm'
 import {CliError, counted, messageOf, oneLine, type RunContext, type Tool} from '@terminal221b/contracts'
-import {decodeText, isBinary} from '@terminal221b/kit/text/decode'
-import {MB} from '@terminal221b/kit/text/sizes'
-import {readEach} from '@terminal221b/kit/workspace/read-ahead'
+import {decodeText, isBinary, MB} from '@terminal221b/kit/text'
+import {readEach} from '@terminal221b/kit/workspace'
 import {linesIn, matching, MAX_FILE_BYTES, visibleFiles} from './visible-files.ts'
 
 const MAX_MATCHES = 200

@@ -1,10 +1,8 @@
 // What the model's tools may see. One rule serves read, list and search, so that none shows what another refuses.
 import {CliError, type Redaction, type RunContext} from '@terminal221b/contracts'
 import {digestOf} from '@terminal221b/kit/digest'
-import {DEPENDENCY_FOLDERS} from '@terminal221b/kit/outbound/exclusions'
-import {decodeText, isBinary} from '@terminal221b/kit/text/decode'
-import {formatBytes, MB} from '@terminal221b/kit/text/sizes'
-import {isSecretFile} from '@terminal221b/kit/workspace/secret-files'
+import {decodeText, formatBytes, isBinary, MB} from '@terminal221b/kit/text'
+import {DEPENDENCY_FOLDERS, isSecretFile} from '@terminal221b/kit/workspace'
 
 export const MAX_FILE_BYTES = 16 * MB
 

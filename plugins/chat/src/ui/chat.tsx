@@ -12,7 +12,7 @@ import {
   styled,
   type Text,
 } from '@terminal221b/contracts'
-import {formatBytes} from '@terminal221b/kit/text/sizes'
+import {formatBytes} from '@terminal221b/kit/text'
 import type {ReactNode} from 'react'
 import {commandSummaries, findCommand} from './commands.ts'
 import {Composer} from './composer/composer.ts'

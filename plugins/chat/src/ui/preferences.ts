@@ -1,9 +1,8 @@
 import type {RunContext} from '@terminal221b/contracts'
 import type {InterfaceConfig} from '@terminal221b/contracts/config/interface'
-import {readConfigFile, userConfigPath} from '@terminal221b/kit/config/files'
-import {writePrivateFile} from '@terminal221b/kit/storage/atomic-write'
-import {jsonText} from '@terminal221b/kit/storage/json-file'
-import {withLock} from '@terminal221b/kit/storage/lock'
+import {readConfigFile, userConfigPath} from '@terminal221b/kit/config'
+import {jsonText} from '@terminal221b/kit/json'
+import {withLock, writePrivateFile} from '@terminal221b/kit/storage'
 
 /** From the user's config alone: they are needed before the project's can be offered for trust. */
 export function readPreferences({directories}: RunContext): Required<InterfaceConfig> {

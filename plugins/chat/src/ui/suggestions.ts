@@ -1,5 +1,5 @@
 import {messageOf, type RunContext, type SlashHost} from '@terminal221b/contracts'
-import {contextExclusion} from '@terminal221b/kit/outbound/exclusions'
+import {contextExclusion} from '@terminal221b/kit/workspace'
 import {inSessionWorkspace} from '../slash/shared/session-run.ts'
 import {type CommandSummary, type Query, suggestCommands, suggestFiles, type Suggestion} from './composer/completion.ts'
 

@@ -1,7 +1,6 @@
 import {lines, oneLine, reportOf, type RunContext, type SessionStatus, styled} from '@terminal221b/contracts'
 import type {ErrorReport} from '@terminal221b/contracts/records/error'
-import {readAccounts} from '@terminal221b/kit/credentials/accounts'
-import {vendorOf} from '@terminal221b/kit/credentials/vendors'
+import {readAccounts, vendorOf} from '@terminal221b/kit/credentials'
 import type {Block} from './transcript/blocks.ts'
 
 export function banner({workspace}: SessionStatus, {productVersion, directories: {home}}: RunContext): Block {

@@ -1,7 +1,7 @@
 import type {Readable} from 'node:stream'
 import {CliError, isCliError, messageOf} from '@terminal221b/contracts'
-import {unreachable} from '@terminal221b/kit/network/unreachable'
-import {formatBytes, MB} from '@terminal221b/kit/text/sizes'
+import {unreachable} from '@terminal221b/kit/network'
+import {formatBytes, MB} from '@terminal221b/kit/text'
 
 const MAX_BYTES = 5 * MB
 const TIMEOUT_MS = 30_000

@@ -1,7 +1,7 @@
 import {unescape} from 'node:querystring'
 import {CliError, type OutboundGate, type ToolCall, type ToolResult} from '@terminal221b/contracts'
 import type {WebConfig} from '@terminal221b/contracts/config/web'
-import {formatBytes, KB} from '@terminal221b/kit/text/sizes'
+import {formatBytes, KB} from '@terminal221b/kit/text'
 import {connect, requireReachable} from './connection.ts'
 import {type Download, download} from './download.ts'
 import type {FetchInput} from './fetch.ts'

@@ -1,6 +1,6 @@
 import {runInNewContext} from 'node:vm'
 import {CliError} from '@terminal221b/contracts'
-import {isBinary, markedEncoding} from '@terminal221b/kit/text/decode'
+import {isBinary, markedEncoding} from '@terminal221b/kit/text'
 import {convert, type FormatCallback, type SelectorDefinition} from 'html-to-text'
 
 const SNIFFED_BYTES = 1024

@@ -1,6 +1,6 @@
 import type {RunContext, Tool} from '@terminal221b/contracts'
 import type {WebConfig} from '@terminal221b/contracts/config/web'
-import {addressOf, vendorOf} from '@terminal221b/kit/credentials/vendors'
+import {addressOf, vendorOf} from '@terminal221b/kit/credentials'
 import {isListed} from './hosts.ts'
 
 export type SearchInput = {query: string; count?: number}

@@ -1,6 +1,6 @@
 import {type Command, lines, styled, type Text} from '@terminal221b/contracts'
 import type {LoggedChange, PatchLogInput, PatchLogResult} from '@terminal221b/contracts/commands/patch-log'
-import {localTime} from '@terminal221b/kit/text/time'
+import {localTime} from '@terminal221b/kit/text'
 import {encodeExact} from '../diff/text.ts'
 import {describePlan} from '../gate/candidate.ts'
 import {fileLine} from '../review/display.ts'

@@ -1,5 +1,5 @@
 import type {RunContext} from '@terminal221b/contracts'
-import {readInputFile} from '@terminal221b/kit/storage/input-file'
+import {readInputFile} from '@terminal221b/kit/files'
 import {MAX_DIFF_BYTES} from './parse.ts'
 
 /** `-` is stdin. */

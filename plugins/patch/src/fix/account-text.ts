@@ -1,6 +1,6 @@
 import {type CheckResult, counted, lines, oneLine, styled, type Text} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {Candidate} from '../gate/candidate.ts'
 import {checkRows, findingRows, placeOf, section, wrapped} from '../review/notes.ts'
 import {stopsOf} from '../review/route.ts'

@@ -1,7 +1,7 @@
 // Which fixes a rescan bears out. Each is judged by itself, though one rescan usually judges them all.
 import {hasCode, isCliError, type RunContext} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {GateOptions} from '../gate/candidate.ts'
 import {pathsOf, type Rescan, rescan} from '../gate/rescan.ts'
 import type {FileChange} from '../plan/plan.ts'

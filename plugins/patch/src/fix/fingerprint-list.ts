@@ -1,7 +1,7 @@
 import {CliError, counted, type RunContext} from '@terminal221b/contracts'
-import {readInputFile} from '@terminal221b/kit/storage/input-file'
-import {MAX_JSON_BYTES, parseJson} from '@terminal221b/kit/storage/json-file'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {readInputFile} from '@terminal221b/kit/files'
+import {MAX_JSON_BYTES, parseJson} from '@terminal221b/kit/json'
+import {decodeText} from '@terminal221b/kit/text'
 import {isFields} from './sarif/fields.ts'
 
 const FINGERPRINT = /^[0-9a-f]{1,16}(?:-\d*)?$/

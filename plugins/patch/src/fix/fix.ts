@@ -1,7 +1,7 @@
 import type {RunContext} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import type {Worktree} from '@terminal221b/kit/git/worktree'
-import {SEVERITIES} from '@terminal221b/kit/scanning/severity'
+import {SEVERITIES} from '@terminal221b/kit/findings'
+import type {Worktree} from '@terminal221b/kit/git'
 import type {GateOptions} from '../gate/candidate.ts'
 import type {FileChange} from '../plan/plan.ts'
 

@@ -1,6 +1,6 @@
 import {counted, hasCode, messageOf, type RunContext, styled} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import {type Candidate, type GateOptions} from '../gate/candidate.ts'
 import {addedFindings, failedChecks, negotiate} from '../gate/conversation.ts'
 import {openDraft} from '../gate/gate.ts'

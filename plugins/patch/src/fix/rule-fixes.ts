@@ -9,7 +9,7 @@ import {
 } from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {digestOf} from '@terminal221b/kit/digest'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {GateOptions} from '../gate/candidate.ts'
 import {openDraft} from '../gate/gate.ts'
 import {paced} from '../gate/paced.ts'

@@ -1,8 +1,8 @@
 // A scanner may be a third party's, so nothing in what it offers is trusted.
 import {type ByteEdit, CliError, type FileEdits, type FixOffer, type RunContext} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {offerOf} from '@terminal221b/kit/scanning/fix-offers'
-import {loadScanner} from '@terminal221b/kit/scanning/scanners'
+import {offerOf} from '@terminal221b/kit/findings'
+import {loadScanner} from '@terminal221b/kit/scanning'
 import {byPosition} from '../diff/line-edits.ts'
 
 export interface Source {

@@ -1,6 +1,6 @@
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {ruleInFile} from '@terminal221b/kit/scanning/compare'
-import {byPlace, groupBy} from '@terminal221b/kit/scanning/order'
+import {byPlace, groupBy} from '@terminal221b/kit/findings'
+import {ruleInFile} from '../compare-findings.ts'
 import type {Candidate, GateOptions} from '../gate/candidate.ts'
 
 export interface Tally {

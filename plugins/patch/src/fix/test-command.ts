@@ -1,7 +1,6 @@
 // Finds the command by which a project runs its own tests. It is only ever run with the user's consent.
 import {hasCode, type RunContext, styled} from '@terminal221b/contracts'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {decodeText, MB} from '@terminal221b/kit/text'
 import type {GateOptions} from '../gate/candidate.ts'
 
 export interface ProjectFiles {

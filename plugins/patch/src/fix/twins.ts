@@ -1,9 +1,8 @@
 import type {RunContext} from '@terminal221b/contracts'
 import type {Finding, TraceStep} from '@terminal221b/contracts/records/finding'
-import {groupBy} from '@terminal221b/kit/scanning/order'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {MB} from '@terminal221b/kit/text/sizes'
-import {readIfPossible} from '@terminal221b/kit/workspace/read-ahead'
+import {groupBy} from '@terminal221b/kit/findings'
+import {decodeText, MB} from '@terminal221b/kit/text'
+import {readIfPossible} from '@terminal221b/kit/workspace'
 import {weaknessKeys} from './weaknesses.ts'
 
 /** Stands for the tool behind a report, which cannot be run again. */

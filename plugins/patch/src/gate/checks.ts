@@ -1,6 +1,6 @@
 import {stripVTControlCharacters} from 'node:util'
 import {type CheckResult, hasCode, messageOf, oneLine, type RunContext, styled} from '@terminal221b/contracts'
-import {withWorktree, type Worktree} from '@terminal221b/kit/git/worktree'
+import {withWorktree, type Worktree} from '@terminal221b/kit/git'
 import {type FileChange, slotsOf} from '../plan/plan.ts'
 import {writeSlots} from '../store/write-files.ts'
 import type {GateOptions} from './candidate.ts'

@@ -1,4 +1,4 @@
-import type {Hunk, Stretch} from '@terminal221b/kit/text/line-changes'
+import type {Hunk, Stretch} from '@terminal221b/kit/line-changes'
 import {decodeExact, splitLines} from '../diff/text.ts'
 import type {FileChange, FileState} from '../plan/plan.ts'
 import {lineDiff} from '../review/line-diff.ts'

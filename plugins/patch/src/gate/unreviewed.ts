@@ -1,6 +1,6 @@
 import {sep} from 'node:path'
 import {CliError, type PathLimits, type Preview, type Proposal, type RunContext} from '@terminal221b/contracts'
-import {LocalWorkspace} from '@terminal221b/kit/workspace/local-workspace'
+import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {Draft} from '../plan/draft.ts'
 import {GuardedFiles} from '../plan/guarded-files.ts'
 import {slotsOf} from '../plan/plan.ts'

@@ -1,5 +1,5 @@
 import {CliError, counted, isCliError, type OutboundGate} from '@terminal221b/contracts'
-import {isBinary} from '@terminal221b/kit/text/decode'
+import {isBinary} from '@terminal221b/kit/text'
 import {decodeExact, encodeExact} from '../diff/text.ts'
 import type {Placement, TextFile} from '../place/place-hunks.ts'
 import type {FileState} from './plan.ts'

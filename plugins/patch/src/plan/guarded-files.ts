@@ -7,8 +7,8 @@ import {
   type PathLimits,
   type Workspace,
 } from '@terminal221b/contracts'
-import {formatBytes, MB} from '@terminal221b/kit/text/sizes'
-import {isSecretFile} from '@terminal221b/kit/workspace/secret-files'
+import {formatBytes, MB} from '@terminal221b/kit/text'
+import {isSecretFile} from '@terminal221b/kit/workspace'
 import {filesOf} from '../store/write-files.ts'
 import type {FileState} from './plan.ts'
 

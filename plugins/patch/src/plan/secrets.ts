@@ -47,7 +47,7 @@ export class FileSecrets {
     }
     if (this.#restored.size === 0) return
 
-    const {findSecrets} = await import('@terminal221b/kit/secrets/find-secrets')
+    const {findSecrets} = await import('@terminal221b/kit/secrets')
     const [before, after] = [this.#text, result].map((text) => ({
       found: findSecrets(text, this.#path).map(({start, end}) => text.slice(start, end)),
       redacted: this.#outbound.redact(text, this.#path).text,

@@ -1,6 +1,6 @@
 import type {ChangedFile, OutboundGate} from '@terminal221b/contracts'
 import {digestOf} from '@terminal221b/kit/digest'
-import {isBinary} from '@terminal221b/kit/text/decode'
+import {isBinary} from '@terminal221b/kit/text'
 import type {LineEdit} from '../diff/line-edits.ts'
 import {decodeExact, splitLines} from '../diff/text.ts'
 import type {FileChange, FileState} from '../plan/plan.ts'

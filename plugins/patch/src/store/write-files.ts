@@ -22,7 +22,7 @@ import {
   type Workspace,
   writingTo,
 } from '@terminal221b/contracts'
-import {stagedBeside} from '@terminal221b/kit/storage/staged-file'
+import {stagedBeside} from '@terminal221b/kit/storage'
 import {foldersOf} from '../plan/plan.ts'
 
 const stagedPath = (root: string, changeId: string, path: string): string => join(root, stagedBeside(path, changeId))

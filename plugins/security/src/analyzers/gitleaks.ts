@@ -1,7 +1,7 @@
 import {readFile} from 'node:fs/promises'
 import {join} from 'node:path'
 import type {ScanReport} from '@terminal221b/contracts'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {decodeText} from '@terminal221b/kit/text'
 import {scannerFor} from './analyzer.ts'
 import {COPIES} from './copies.ts'
 import {HARD_CODED_CREDENTIALS, reportIn, titleFromName} from './reports.ts'

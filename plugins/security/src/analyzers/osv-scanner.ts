@@ -1,12 +1,18 @@
 import {readFileSync} from 'node:fs'
 import {join, posix} from 'node:path'
 import {counted, type Scanner, type ScanReport, type Skipped} from '@terminal221b/contracts'
-import {canonicalName, folderOf, formatOf} from '@terminal221b/kit/dependencies/formats'
-import {archiveOf, STALE_DAYS, UPDATE_COMMAND} from '@terminal221b/kit/dependencies/osv-database'
-import {requirementsIn} from '@terminal221b/kit/dependencies/requirements'
-import {compareVersions} from '@terminal221b/kit/dependencies/versions'
-import {groupBy} from '@terminal221b/kit/scanning/order'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {
+  archiveOf,
+  canonicalName,
+  compareVersions,
+  folderOf,
+  formatOf,
+  requirementsIn,
+  STALE_DAYS,
+  UPDATE_COMMAND,
+} from '@terminal221b/kit/dependencies'
+import {groupBy} from '@terminal221b/kit/findings'
+import {decodeText} from '@terminal221b/kit/text'
 import {type Advisory, type Match, matchOf, type Package} from '../dependencies/advisories.ts'
 import {linkArchive} from '../dependencies/database.ts'
 import {describeMatches} from '../dependencies/describe.ts'

@@ -1,5 +1,5 @@
 import type {Severity} from '@terminal221b/contracts'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {decodeText} from '@terminal221b/kit/text'
 
 export const HARD_CODED_CREDENTIALS = 'CWE-798'
 

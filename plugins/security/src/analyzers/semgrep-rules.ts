@@ -1,9 +1,8 @@
 import {readdirSync, statSync} from 'node:fs'
 import {join, resolve} from 'node:path'
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import {readInputFile} from '@terminal221b/kit/storage/input-file'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {readInputFile} from '@terminal221b/kit/files'
+import {decodeText, MB} from '@terminal221b/kit/text'
 import {parseDocument} from 'yaml'
 
 const MAX_FILE_BYTES = 16 * MB

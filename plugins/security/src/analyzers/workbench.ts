@@ -10,9 +10,8 @@ import {
   type ScanRequest,
   type Skipped,
 } from '@terminal221b/contracts'
-import {decodeText, isBinary} from '@terminal221b/kit/text/decode'
-import {formatBytes, MB} from '@terminal221b/kit/text/sizes'
-import {LocalWorkspace} from '@terminal221b/kit/workspace/local-workspace'
+import {decodeText, formatBytes, isBinary, MB} from '@terminal221b/kit/text'
+import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {Copies} from './copies.ts'
 import {reportIn} from './reports.ts'
 

@@ -1,5 +1,5 @@
 import {grouped} from '@terminal221b/contracts'
-import {formatBytes, MB} from '@terminal221b/kit/text/sizes'
+import {formatBytes, MB} from '@terminal221b/kit/text'
 import {Unreadable} from './member.ts'
 
 export interface ArchiveLimits {

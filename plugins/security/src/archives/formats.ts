@@ -1,4 +1,4 @@
-import {isBinary} from '@terminal221b/kit/text/decode'
+import {isBinary} from '@terminal221b/kit/text'
 
 /** Why a scan without the flag passes over an archive. */
 export const UNOPENED = 'archive, read only with --archives'

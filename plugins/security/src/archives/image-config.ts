@@ -1,6 +1,6 @@
 import {isCliError} from '@terminal221b/contracts'
-import {parseJson} from '@terminal221b/kit/storage/json-file'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {parseJson} from '@terminal221b/kit/json'
+import {MB} from '@terminal221b/kit/text'
 
 export const MAX_CONFIG_BYTES = 2 * MB
 /** `DIGEST.json` and `ID/json` in Docker's older layout, and `blobs/sha256/DIGEST` in OCI's. */

@@ -1,6 +1,6 @@
 import {once} from 'node:events'
 import {createGunzip, createInflateRaw} from 'node:zlib'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 import type {Chunks} from '../secrets/chunks.ts'
 import {damaged} from './member.ts'
 

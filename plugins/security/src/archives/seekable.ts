@@ -1,7 +1,7 @@
 import {closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
-import {KB, MB} from '@terminal221b/kit/text/sizes'
+import {KB, MB} from '@terminal221b/kit/text'
 import type {Chunks} from '../secrets/chunks.ts'
 import {Unreadable} from './member.ts'
 

@@ -1,5 +1,5 @@
 import {posix} from 'node:path'
-import {isBinary} from '@terminal221b/kit/text/decode'
+import {isBinary} from '@terminal221b/kit/text'
 import {type Chunks, counting, withHead} from '../secrets/chunks.ts'
 import {HEAD_BYTES, type Source, type StreamScan} from '../secrets/stream-scan.ts'
 import {type ArchiveLimits, Budget, LimitReached} from './budget.ts'

@@ -1,6 +1,6 @@
 import {isUtf8} from 'node:buffer'
 import {crc32, inflateRawSync} from 'node:zlib'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 import yauzl, {type Entry, type ZipFile} from 'yauzl'
 import type {Chunks} from '../secrets/chunks.ts'
 import {type Budget, LimitReached} from './budget.ts'

@@ -1,6 +1,5 @@
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import type {BaselineEntry} from '@terminal221b/kit/scanning/baseline-match'
-import {atLeast} from '@terminal221b/kit/scanning/severity'
+import {atLeast, type BaselineEntry} from '@terminal221b/kit/findings'
 
 /** In place of a scanner's id, for a secret in git's history. */
 export const HISTORY = 'history'

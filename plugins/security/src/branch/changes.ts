@@ -1,11 +1,9 @@
 // How the working tree differs from a commit.
 import type {RunContext} from '@terminal221b/contracts'
-import {parseRawDiff, RAW_DIFF} from '@terminal221b/kit/git/changes'
-import {git, withoutFilters} from '@terminal221b/kit/git/invocation'
-import {wholeText} from '@terminal221b/kit/scanning/excerpts'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {bareLines, type Hunk, hunksBetween, type Stretch} from '@terminal221b/kit/text/line-changes'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {wholeText} from '@terminal221b/kit/findings'
+import {git, parseRawDiff, RAW_DIFF, withoutFilters} from '@terminal221b/kit/git'
+import {bareLines, type Hunk, hunksBetween, type Stretch} from '@terminal221b/kit/line-changes'
+import {decodeText, MB} from '@terminal221b/kit/text'
 import {HISTORY_ENVIRONMENT} from '../history/git-pipeline.ts'
 import type {ReadBlob} from '../scan/blob-reader.ts'
 

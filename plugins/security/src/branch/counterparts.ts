@@ -1,9 +1,7 @@
 // Pairs a branch's findings with those of its base. Fingerprints would not do: an edit to a line changes them.
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import type {Excerpt} from '@terminal221b/kit/scanning/excerpts'
-import {groupBy} from '@terminal221b/kit/scanning/order'
-import {atLeast} from '@terminal221b/kit/scanning/severity'
-import {isWithin, lineBefore} from '@terminal221b/kit/text/line-changes'
+import {atLeast, type Excerpt, groupBy} from '@terminal221b/kit/findings'
+import {isWithin, lineBefore} from '@terminal221b/kit/line-changes'
 import type {Changes} from './changes.ts'
 
 export type Excerpts = ReadonlyMap<Finding, Excerpt>

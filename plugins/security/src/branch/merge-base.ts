@@ -1,7 +1,6 @@
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import {tryGit} from '@terminal221b/kit/git/invocation'
-import {refusalOf} from '@terminal221b/kit/git/ownership'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {refusalOf, tryGit} from '@terminal221b/kit/git'
+import {decodeText} from '@terminal221b/kit/text'
 import {HISTORY_ENVIRONMENT} from '../history/git-pipeline.ts'
 
 const DEEPEN = 'Fetch the history with: git fetch --unshallow. With actions/checkout, set fetch-depth: 0.'

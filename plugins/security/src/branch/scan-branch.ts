@@ -1,12 +1,16 @@
 import type {RunContext, ScanRequest} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {ScannerStatus, ScanResult} from '@terminal221b/contracts/records/scan-result'
-import type {Excerpt} from '@terminal221b/kit/scanning/excerpts'
-import {uncoveredLanguages} from '@terminal221b/kit/scanning/languages'
-import {byPlace} from '@terminal221b/kit/scanning/order'
-import {looksAtCode} from '@terminal221b/kit/scanning/related'
-import {distinctRows, scanFolder, type ScanOptions, totalSize} from '@terminal221b/kit/scanning/scan'
-import {listWorkspace} from '@terminal221b/kit/scanning/workspace-files'
+import {byPlace, type Excerpt} from '@terminal221b/kit/findings'
+import {
+  distinctRows,
+  listWorkspace,
+  looksAtCode,
+  scanFolder,
+  type ScanOptions,
+  totalSize,
+  uncoveredLanguages,
+} from '@terminal221b/kit/scanning'
 import {type ReadBlob, withBlobs} from '../scan/blob-reader.ts'
 import {scanCommits} from '../scan/history.ts'
 import type {Selection} from '../scan/selection.ts'

@@ -1,7 +1,7 @@
 import {type Command, lines, oneLine, styled} from '@terminal221b/contracts'
 import type {ScopeCheckInput, ScopeCheckResult} from '@terminal221b/contracts/commands/scope-check'
-import {checkScope} from '@terminal221b/kit/scope/check'
-import {readScope} from '@terminal221b/kit/scope/manifest'
+import {readScope} from '@terminal221b/kit/scope'
+import {checkScope} from '../check-scope.ts'
 
 export default {
   run: ({path, url}) => checkScope(readScope(path), url),

@@ -1,6 +1,6 @@
 import {type Command, lines, oneLine, styled} from '@terminal221b/contracts'
 import type {ScopeValidateInput, ScopeValidateResult} from '@terminal221b/contracts/commands/scope-validate'
-import {readScope} from '@terminal221b/kit/scope/manifest'
+import {readScope} from '@terminal221b/kit/scope'
 
 export default {
   run({path}) {

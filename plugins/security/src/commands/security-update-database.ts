@@ -3,7 +3,7 @@ import type {
   SecurityUpdateDatabaseInput,
   SecurityUpdateDatabaseResult,
 } from '@terminal221b/contracts/commands/security-update-database'
-import {formatBytes} from '@terminal221b/kit/text/sizes'
+import {formatBytes} from '@terminal221b/kit/text'
 import {updateDatabase} from '../dependencies/database.ts'
 
 const command: Command<SecurityUpdateDatabaseInput, SecurityUpdateDatabaseResult> = {

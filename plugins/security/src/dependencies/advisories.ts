@@ -1,7 +1,6 @@
 // Findings from advisories in the OSV format.
 import type {ReportedFinding, Severity} from '@terminal221b/contracts'
-import {canonicalName} from '@terminal221b/kit/dependencies/formats'
-import {compareVersions, lowestAbove} from '@terminal221b/kit/dependencies/versions'
+import {canonicalName, compareVersions, lowestAbove} from '@terminal221b/kit/dependencies'
 
 /** Each database has its own way to name the code that is affected. */
 interface Specifics {

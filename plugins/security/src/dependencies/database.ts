@@ -8,9 +8,8 @@ import type {
   SecurityUpdateDatabaseInput,
   SecurityUpdateDatabaseResult,
 } from '@terminal221b/contracts/commands/security-update-database'
-import {ECOSYSTEMS, formatOf} from '@terminal221b/kit/dependencies/formats'
-import {type Archive, archiveOf, archivePath, CACHE_NAMES} from '@terminal221b/kit/dependencies/osv-database'
-import {listWorkspace} from '@terminal221b/kit/scanning/workspace-files'
+import {type Archive, archiveOf, archivePath, CACHE_NAMES, ECOSYSTEMS, formatOf} from '@terminal221b/kit/dependencies'
+import {listWorkspace} from '@terminal221b/kit/scanning'
 
 type Update = SecurityUpdateDatabaseResult['databases'][number]
 
@@ -40,8 +39,7 @@ async function isWholeZip(path: string): Promise<boolean> {
 }
 
 async function get(url: string, init: RequestInit, redirects = MAX_REDIRECTS): Promise<Response> {
-  const {proxiedFetch} = await import('@terminal221b/kit/network/fetch')
-  const {unreachable} = await import('@terminal221b/kit/network/unreachable')
+  const {proxiedFetch, unreachable} = await import('@terminal221b/kit/network')
   const response = await proxiedFetch(url, init).catch((error: unknown) => {
     throw unreachable(url, error)
   })

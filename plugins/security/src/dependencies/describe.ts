@@ -1,7 +1,7 @@
 // Adds what the project says to an analyzer's matches: the line, whether it is direct, and how the code uses it.
 import type {ReportedFinding, RunContext, ScanRequest} from '@terminal221b/contracts'
-import {formatOf} from '@terminal221b/kit/dependencies/formats'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {formatOf} from '@terminal221b/kit/dependencies'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {Match} from './advisories.ts'
 import {entriesOf} from './entries.ts'
 import {ProjectFiles} from './project-files.ts'

@@ -1,16 +1,20 @@
 // What a list of dependencies says about one of its packages.
 import {posix} from 'node:path'
-import {cargoDependencies, isDirectCrate, lockedPackages} from '@terminal221b/kit/dependencies/cargo'
-import {canonicalName, folderOf} from '@terminal221b/kit/dependencies/formats'
 import {
+  canonicalName,
+  cargoDependencies,
   copiesOf,
   DEPENDENCY_SECTIONS,
   edgesTo,
+  folderOf,
+  isDirectCrate,
   isOwnFolder,
+  isPinned,
+  lockedPackages,
   type LockEntries,
+  requirementsIn,
   type Sections,
-} from '@terminal221b/kit/dependencies/npm-lock'
-import {isPinned, requirementsIn} from '@terminal221b/kit/dependencies/requirements'
+} from '@terminal221b/kit/dependencies'
 import {parse} from 'jsonc-parser/lib/esm/main.js'
 import type {ProjectFiles} from './project-files.ts'
 

@@ -1,10 +1,9 @@
 import {join} from 'node:path'
 import {readFileSync, statSync} from 'node:fs'
 import type {RunContext, ScanRequest} from '@terminal221b/contracts'
-import {folderOf, formatOf} from '@terminal221b/kit/dependencies/formats'
-import {listWorkspace} from '@terminal221b/kit/scanning/workspace-files'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {folderOf, formatOf} from '@terminal221b/kit/dependencies'
+import {listWorkspace} from '@terminal221b/kit/scanning'
+import {decodeText, MB} from '@terminal221b/kit/text'
 
 const MAX_BYTES = 64 * MB
 

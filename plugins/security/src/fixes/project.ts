@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import type {ScanRequest} from '@terminal221b/contracts'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {decodeText} from '@terminal221b/kit/text'
 import {readSource} from '../code/source-files.ts'
 
 /** All the files that a scan knows of, for a fix that depends on more than its own. */

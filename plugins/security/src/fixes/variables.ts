@@ -1,5 +1,5 @@
 // A variable's assignments and reads.
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {Syntax} from '../flow/parse/syntax.ts'
 import {bare} from './calls.ts'
 import {type Definition, definitionsOf, isVariable} from './origins/definitions.ts'

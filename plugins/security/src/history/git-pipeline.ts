@@ -1,6 +1,6 @@
 import {type ChildProcess, spawn} from 'node:child_process'
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import {GIT_SAFETY_ARGS, gitEnvironment} from '@terminal221b/kit/git/invocation'
+import {GIT_SAFETY_ARGS, gitEnvironment} from '@terminal221b/kit/git'
 import {installed} from '@terminal221b/kit/processes'
 
 export type GitContext = Pick<RunContext, 'env' | 'processes' | 'workspace'>

@@ -1,10 +1,10 @@
 import {closeSync, constants, openSync, readSync} from 'node:fs'
 import {join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
-import {groupBy} from '@terminal221b/kit/scanning/order'
-import {listWorkspace} from '@terminal221b/kit/scanning/workspace-files'
-import {KeywordIndex} from '@terminal221b/kit/secrets/keywords/keyword-index'
-import {isBinary, markedEncoding} from '@terminal221b/kit/text/decode'
+import {groupBy} from '@terminal221b/kit/findings'
+import {listWorkspace} from '@terminal221b/kit/scanning'
+import {KeywordIndex} from '@terminal221b/kit/secrets'
+import {isBinary, markedEncoding} from '@terminal221b/kit/text'
 import {pacer} from '../code/source-files.ts'
 
 export interface Sought {

@@ -1,9 +1,8 @@
 import {CliError, type RunContext, type Skipped} from '@terminal221b/contracts'
 import type {UserRule} from '@terminal221b/contracts/config/security'
-import {checkReport} from '@terminal221b/kit/scanning/check-report'
-import {wholeText} from '@terminal221b/kit/scanning/excerpts'
-import {withPrivateCopy} from '@terminal221b/kit/scanning/scan'
-import {formatBytes} from '@terminal221b/kit/text/sizes'
+import {checkReport, wholeText} from '@terminal221b/kit/findings'
+import {withPrivateCopy} from '@terminal221b/kit/scanning'
+import {formatBytes} from '@terminal221b/kit/text'
 import {Lines} from '../code/findings.ts'
 import {MAX_SOURCE_BYTES, typeOf} from '../code/source-files.ts'
 import {type ReadBlob, withBlobs} from '../scan/blob-reader.ts'
@@ -34,8 +33,7 @@ async function matchPatterns(
   read: ReadBlob,
   context: RunContext,
 ): Promise<[Change, FoundSecret][]> {
-  const {scanInChild} = await import('@terminal221b/kit/scanning/isolation/parent')
-  const {within} = await import('@terminal221b/kit/scanning/jobs')
+  const {scanInChild, within} = await import('@terminal221b/kit/scanning')
   const byCopy = new Map(versions.map((version, index) => [`${index}/${version.path}`, version]))
   const contents = Array.from(byCopy, ([copy, {blob}]) => [copy, read(blob)] as const)
   const {findings, problem} = await withPrivateCopy(contents, async (root, files) => {

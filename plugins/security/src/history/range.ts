@@ -1,7 +1,6 @@
 import {CliError} from '@terminal221b/contracts'
-import {git, tryGit} from '@terminal221b/kit/git/invocation'
-import {refusalOf} from '@terminal221b/kit/git/ownership'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {git, refusalOf, tryGit} from '@terminal221b/kit/git'
+import {decodeText} from '@terminal221b/kit/text'
 import {type GitContext, HISTORY_ENVIRONMENT} from './git-pipeline.ts'
 
 /** The part of a repository's history that a scan covers. */

@@ -6,11 +6,9 @@ import type {
   SecurityHookInstallResult,
 } from '@terminal221b/contracts/commands/security-hook-install'
 import {shellWord} from '@terminal221b/contracts/shell-words'
-import {gitEnvironment} from '@terminal221b/kit/git/invocation'
-import {refusalOf} from '@terminal221b/kit/git/ownership'
-import {createFile} from '@terminal221b/kit/storage/atomic-write'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {KB} from '@terminal221b/kit/text/sizes'
+import {gitEnvironment, refusalOf} from '@terminal221b/kit/git'
+import {createFile} from '@terminal221b/kit/storage'
+import {decodeText, KB} from '@terminal221b/kit/text'
 
 const MARK = '# Written by `terminal221b security hook install`. Delete this file to remove the hook.'
 

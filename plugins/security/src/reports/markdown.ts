@@ -2,8 +2,8 @@ import {escapeControls, oneLine} from '@terminal221b/contracts'
 import type {SecurityScanInput} from '@terminal221b/contracts/commands/security-scan'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {groupBy} from '@terminal221b/kit/scanning/order'
-import {codeSpan} from '@terminal221b/kit/text/markdown'
+import {groupBy} from '@terminal221b/kit/findings'
+import {codeSpan} from '@terminal221b/kit/text'
 import {
   comparisonOf,
   coverageOf,

@@ -3,7 +3,7 @@ import type {SecurityScanInput} from '@terminal221b/contracts/commands/security-
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
 import {shellWord} from '@terminal221b/contracts/shell-words'
-import {BUILT_IN} from '@terminal221b/kit/scanning/scanners'
+import {BUILT_IN} from '@terminal221b/kit/scanning'
 import {readsStdin, STDIN} from '../scan/conflicts.ts'
 import {isHistoryScan, namedScanners} from '../scan/run-scan.ts'
 import {worstOf} from './summary.ts'

@@ -1,7 +1,7 @@
 // One secret in many places is one thing to revoke, so the text report tells of it once.
 import {counted} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import {worstOf} from './summary.ts'
 
 /** The findings to show, in their order, each with the others of its value. The most severe stands for them. */

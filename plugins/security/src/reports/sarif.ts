@@ -3,7 +3,7 @@ import type {SecurityScanInput} from '@terminal221b/contracts/commands/security-
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {RuleEntry} from '@terminal221b/contracts/records/rule'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {CodeFlow, Location, Log, Notification, ReportingDescriptor, Result} from 'sarif'
 import {ruleCatalogue} from '../rulebook/catalogue.ts'
 import {historyOf, limitsOf, scannersOf, skippedByReason, titleOf, worstOf} from './summary.ts'

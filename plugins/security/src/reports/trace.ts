@@ -1,7 +1,7 @@
 // How the reports put a finding's trace into a line or two.
 import {counted} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 
 /** Stands for the stops that a long route leaves out. */
 export const GAP = '…'

@@ -1,6 +1,6 @@
 import type {UserRule} from '@terminal221b/contracts/config/security'
 import type {RuleEntry} from '@terminal221b/contracts/records/rule'
-import {SECRET_RULES, type SecretRule} from '@terminal221b/kit/secrets/rules'
+import {SECRET_RULES, type SecretRule} from '@terminal221b/kit/secrets'
 import {describeUserRule} from '../user-rules/describe.ts'
 import type {CodeRule} from '../code/rule.ts'
 import {CODE_RULES} from '../code/rules/index.ts'

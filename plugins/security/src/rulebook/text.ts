@@ -1,6 +1,6 @@
 import {counted, lines, oneLine, styled, type Text} from '@terminal221b/contracts'
 import type {RuleEntry} from '@terminal221b/contracts/records/rule'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {Language} from '../code/languages.ts'
 import {SEVERITY_STYLES, SEVERITY_WIDTH} from '../reports/severity-label.ts'
 

@@ -1,6 +1,6 @@
 import {spawn} from 'node:child_process'
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import {GIT_SAFETY_ARGS, gitEnvironment} from '@terminal221b/kit/git/invocation'
+import {GIT_SAFETY_ARGS, gitEnvironment} from '@terminal221b/kit/git'
 import {installed} from '@terminal221b/kit/processes'
 
 /** Streams one blob. The next may be asked for once this one has been read to its end, or given up. */

@@ -1,5 +1,5 @@
 import {counted, escapeControls, grouped, oneLine} from '@terminal221b/contracts'
-import type {ScanJob} from '@terminal221b/kit/scanning/jobs'
+import type {ScanJob} from '@terminal221b/kit/scanning'
 import {Listr, ListrLogger, type ListrTask, ProcessOutput} from 'listr2'
 
 const REFRESH_MS = 100

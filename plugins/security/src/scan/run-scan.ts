@@ -1,9 +1,15 @@
 import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {SecurityScanInput} from '@terminal221b/contracts/commands/security-scan'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {looksAtCode, otherFiles} from '@terminal221b/kit/scanning/related'
-import {scanFolder, type ScanOptions, scanWorkspace, withNotes} from '@terminal221b/kit/scanning/scan'
-import {listWorkspace} from '@terminal221b/kit/scanning/workspace-files'
+import {
+  listWorkspace,
+  looksAtCode,
+  otherFiles,
+  scanFolder,
+  type ScanOptions,
+  scanWorkspace,
+  withNotes,
+} from '@terminal221b/kit/scanning'
 import type {BranchRequest} from '../branch/scan-branch.ts'
 import {checkSources, readsStdin} from './conflicts.ts'
 import type {Selection} from './selection.ts'

@@ -1,12 +1,15 @@
 import {CliError, type RunContext, type Skipped} from '@terminal221b/contracts'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {indexEnvironment} from '@terminal221b/kit/git/changes'
-import {git, tryGit} from '@terminal221b/kit/git/invocation'
-import {refusalOf} from '@terminal221b/kit/git/ownership'
-import {looksAtCode, otherFiles} from '@terminal221b/kit/scanning/related'
-import {distinctRows, scanContents, type ScanOptions} from '@terminal221b/kit/scanning/scan'
-import {EXCLUDED} from '@terminal221b/kit/scanning/workspace-files'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {git, indexEnvironment, refusalOf, tryGit} from '@terminal221b/kit/git'
+import {
+  distinctRows,
+  EXCLUDED,
+  looksAtCode,
+  otherFiles,
+  scanContents,
+  type ScanOptions,
+} from '@terminal221b/kit/scanning'
+import {decodeText} from '@terminal221b/kit/text'
 import type {ArchiveLimits} from '../archives/budget.ts'
 import type {OpenFile} from './archives.ts'
 import {withBlobs} from './blob-reader.ts'

@@ -1,4 +1,4 @@
-import {markedEncoding} from '@terminal221b/kit/text/decode'
+import {markedEncoding} from '@terminal221b/kit/text'
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>
 

@@ -1,8 +1,6 @@
 import type {ReportedFinding} from '@terminal221b/contracts'
-import {surroundingsIn} from '@terminal221b/kit/secrets/context/surroundings'
-import {detect} from '@terminal221b/kit/secrets/detect'
-import {type Candidate, rate} from '@terminal221b/kit/secrets/severity'
-import {isBinary, markedEncoding} from '@terminal221b/kit/text/decode'
+import {type Candidate, detect, rate, surroundingsIn} from '@terminal221b/kit/secrets'
+import {isBinary, markedEncoding} from '@terminal221b/kit/text'
 import {Cursor, type Position} from './cursor.ts'
 
 /** Its text is garbage after each slide, so a larger window costs memory for little speed. */

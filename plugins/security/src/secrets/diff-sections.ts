@@ -1,4 +1,4 @@
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 
 /** A line's start is held back until this much of it, or its end, has come. */
 const MAX_HEADER_LENGTH = 4 * KB

@@ -1,4 +1,4 @@
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 import type {Position} from './cursor.ts'
 
 /** In UTF-8, more than an excerpt takes on each side of a match, and of the last of several lines. */

@@ -1,6 +1,6 @@
 import type {RunContext} from '@terminal221b/contracts'
 import type {ScannerStatus} from '@terminal221b/contracts/records/scan-result'
-import {failureOf} from '@terminal221b/kit/scanning/jobs'
+import {failureOf} from '@terminal221b/kit/scanning'
 import type {FoundSecret, SecretRules} from '../user-rules/secret-rules.ts'
 
 const SCANNER = 'custom'

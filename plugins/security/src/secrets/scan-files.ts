@@ -4,7 +4,7 @@ import {availableParallelism} from 'node:os'
 import {setImmediate} from 'node:timers/promises'
 import type {Worker} from 'node:worker_threads'
 import type {ScanReport, ScanRequest} from '@terminal221b/contracts'
-import {byText} from '@terminal221b/kit/scanning/order'
+import {byText} from '@terminal221b/kit/findings'
 import {optimiseAsUsual} from './optimiser.ts'
 import {type FileQueue, scanShare, type Share} from './scan-share.ts'
 

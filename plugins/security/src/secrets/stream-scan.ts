@@ -2,16 +2,19 @@ import {setImmediate} from 'node:timers/promises'
 import {setFlagsFromString} from 'node:v8'
 import {counted, grouped, hasCode, type RunContext, type Skipped} from '@terminal221b/contracts'
 import type {ScannerStatus, ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {failureOf, outcomeOf, within} from '@terminal221b/kit/scanning/jobs'
-import {byPlace} from '@terminal221b/kit/scanning/order'
-import {distinctRows, type ScanOptions, withNotes} from '@terminal221b/kit/scanning/scan'
-import {prepareTriage, type Sighting, type Triage} from '@terminal221b/kit/scanning/triage'
-import {EXCLUDED} from '@terminal221b/kit/scanning/workspace-files'
-import {localDisk} from '@terminal221b/kit/storage/disk'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {KB, MB} from '@terminal221b/kit/text/sizes'
-import {asBase, IgnoreRules} from '@terminal221b/kit/workspace/ignore-rules'
-import {OWN_IGNORE_FILE} from '@terminal221b/kit/workspace/walk'
+import {localDisk} from '@terminal221b/kit/files'
+import {byPlace, prepareTriage, type Sighting, type Triage} from '@terminal221b/kit/findings'
+import {
+  distinctRows,
+  EXCLUDED,
+  failureOf,
+  outcomeOf,
+  type ScanOptions,
+  within,
+  withNotes,
+} from '@terminal221b/kit/scanning'
+import {decodeText, KB, MB} from '@terminal221b/kit/text'
+import {asBase, IgnoreRules, OWN_IGNORE_FILE} from '@terminal221b/kit/workspace'
 import {asUtf8, type Chunks} from './chunks.ts'
 import {WINDOW_BYTES} from './content-scan.ts'
 import {DiffSections} from './diff-sections.ts'

@@ -1,6 +1,6 @@
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {findSecretsToRedact} from '@terminal221b/kit/secrets/find-secrets'
-import {isSecretFile} from '@terminal221b/kit/workspace/secret-files'
+import {findSecretsToRedact} from '@terminal221b/kit/secrets'
+import {isSecretFile} from '@terminal221b/kit/workspace'
 
 type Span = readonly [start: number, end: number]
 

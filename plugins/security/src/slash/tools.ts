@@ -1,5 +1,5 @@
 import {lines, type RunContext, styled, type Text, type SlashCommand} from '@terminal221b/contracts'
-import {BUILT_IN, isBundled} from '@terminal221b/kit/scanning/scanners'
+import {BUILT_IN, isBundled} from '@terminal221b/kit/scanning'
 
 /** Each of our analyzers is named for its program. */
 function stateOf(id: string, context: RunContext): Text {

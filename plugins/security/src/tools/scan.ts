@@ -1,6 +1,6 @@
 import {counted, oneLine, type Tool} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {atLeast} from '@terminal221b/kit/scanning/severity'
+import {atLeast} from '@terminal221b/kit/findings'
 import {limitsOf} from '../reports/summary.ts'
 import {originOf, routeOf} from '../reports/trace.ts'
 
@@ -25,7 +25,7 @@ const scan: Tool<{path?: string}> = {
   access: 'read',
   label: ({path}) => path || '.',
   async run({path}, {context}) {
-    const {scanWorkspace} = await import('@terminal221b/kit/scanning/scan')
+    const {scanWorkspace} = await import('@terminal221b/kit/scanning')
     const result = await scanWorkspace(context, {paths: path ? [path] : undefined})
     const {findings, scanners, stats, complete} = result
     context.journal.append({kind: 'scan.finished', findings, scanners})

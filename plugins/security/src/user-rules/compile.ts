@@ -24,7 +24,7 @@ type Search = Pick<CompiledRule, 'maxBytes' | 'search'>
 async function regexSearch({id, keyword}: UserRule, regex: string): Promise<Search> {
   if (!keyword)
     throw badRule(id, 'has a regex but no keyword', 'Add "keyword": literal text that is in or beside every match.')
-  const {windowedSearch} = await import('@terminal221b/kit/secrets/custom/windowed-regex')
+  const {windowedSearch} = await import('@terminal221b/kit/custom-secret-rules')
   try {
     return {maxBytes: MAX_SEARCHED_BYTES, search: windowedSearch(regex, keyword)}
   } catch (error) {

@@ -1,7 +1,6 @@
 import type {ReportedFinding, Workspace} from '@terminal221b/contracts'
 import type {RuleEntry} from '@terminal221b/contracts/records/rule'
-import {hasGitleaksConfig} from '@terminal221b/kit/secrets/custom/gitleaks/file'
-import type {CustomRule} from '@terminal221b/kit/secrets/custom/rule'
+import {type CustomRule, hasGitleaksConfig} from '@terminal221b/kit/custom-secret-rules'
 
 export interface GitleaksRules {
   readonly rules: readonly CustomRule[]
@@ -12,8 +11,7 @@ export interface GitleaksRules {
 /** What is wrong with the file is for triage to report. */
 export async function gitleaksRules(workspace: Workspace): Promise<GitleaksRules> {
   if (!(await hasGitleaksConfig(workspace))) return {rules: [], files: []}
-  const {readGitleaksConfig} = await import('@terminal221b/kit/secrets/custom/gitleaks/config')
-  const {rulesOf} = await import('@terminal221b/kit/secrets/custom/gitleaks/search')
+  const {readGitleaksConfig, rulesOf} = await import('@terminal221b/kit/custom-secret-rules')
   const config = await readGitleaksConfig(workspace)
   return {rules: rulesOf(config), files: config.files}
 }

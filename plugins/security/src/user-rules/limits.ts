@@ -1,7 +1,7 @@
 import {CliError} from '@terminal221b/contracts'
 import type {UserRule} from '@terminal221b/contracts/config/security'
-import {msPerMegabyteFor} from '@terminal221b/kit/secrets/custom/allowance'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {msPerMegabyteFor} from '@terminal221b/kit/custom-secret-rules'
+import {MB} from '@terminal221b/kit/text'
 import {languageOf} from '../code/languages.ts'
 import type {SourceFile} from '../code/source-files.ts'
 

@@ -1,7 +1,7 @@
 import {setImmediate as nextTurn} from 'node:timers/promises'
 import type {ScanReport, ScanRequest} from '@terminal221b/contracts'
 import type {UserRule} from '@terminal221b/contracts/config/security'
-import {mayMatch} from '@terminal221b/kit/secrets/custom/rule'
+import {mayMatch} from '@terminal221b/kit/custom-secret-rules'
 import type {FileType} from '../code/languages.ts'
 import type {Match} from '../code/rule.ts'
 import {scanSourceFiles} from '../code/source-files.ts'

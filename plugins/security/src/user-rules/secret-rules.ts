@@ -1,7 +1,6 @@
 import type {ReportedFinding, RunContext} from '@terminal221b/contracts'
 import type {UserRule} from '@terminal221b/contracts/config/security'
-import {Allowance, OutOfTime} from '@terminal221b/kit/secrets/custom/allowance'
-import {type CustomRule, mayMatch} from '@terminal221b/kit/secrets/custom/rule'
+import {Allowance, type CustomRule, mayMatch, OutOfTime} from '@terminal221b/kit/custom-secret-rules'
 import {Lines} from '../code/findings.ts'
 import {mayBeScript, typeOfPath, typeOfScript} from '../code/languages.ts'
 import {describeCustomRule, findingsByName, gitleaksRules} from './gitleaks-rules.ts'
@@ -28,7 +27,7 @@ async function compiled(rules: readonly UserRule[]): Promise<Map<CustomRule, Use
   if (rules.length === 0) return new Map()
   // It words what is wrong with a rule as a scan of files does.
   await (await import('./compile.ts')).compileUserRules(rules)
-  const {compileUserRegex} = await import('@terminal221b/kit/secrets/custom/user-rules')
+  const {compileUserRegex} = await import('@terminal221b/kit/custom-secret-rules')
   return new Map(rules.map((rule) => [compileUserRegex(rule), rule]))
 }
 

@@ -3,12 +3,12 @@ import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {reportOf} from '@terminal221b/contracts'
 import type {UserRule} from '@terminal221b/contracts/config/security'
+import {windowedSearch} from '@terminal221b/kit/custom-secret-rules'
 import {expect} from 'chai'
 import fc from 'fast-check'
 import {compileUserRules} from '../../src/user-rules/compile.ts'
 import type {Allowance} from '../../src/user-rules/limits.ts'
 import {scanWithUserRules} from '../../src/user-rules/scan.ts'
-import {windowedSearch} from '@terminal221b/kit/secrets/custom/windowed-regex'
 
 const rule = (fields: Partial<UserRule>): UserRule => ({id: 'mine', message: 'Mine', ...fields})
 const regex = (source: string) => rule({regex: source, keyword: 'key'})

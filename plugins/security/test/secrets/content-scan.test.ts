@@ -1,5 +1,4 @@
-import {findSecrets} from '@terminal221b/kit/secrets/find-secrets'
-import {SECRET_RULES} from '@terminal221b/kit/secrets/rules'
+import {findSecrets, SECRET_RULES} from '@terminal221b/kit/secrets'
 import {expect} from 'chai'
 import fc from 'fast-check'
 import {fakeSecret, fakeSecretLine} from '../../../../test/support/fake-secrets.ts'

@@ -1,4 +1,4 @@
-import {SECRET_RULES} from '@terminal221b/kit/secrets/rules'
+import {SECRET_RULES} from '@terminal221b/kit/secrets'
 import {expect} from 'chai'
 import {ruleNamed} from '../../src/rulebook/look-up.ts'
 import {REVOCATION, revocationKey, withRevocation} from '../../src/rulebook/revocation/index.ts'

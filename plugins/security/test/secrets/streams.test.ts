@@ -1,5 +1,5 @@
 import type {ReportedFinding} from '@terminal221b/contracts'
-import {readExcerpts} from '@terminal221b/kit/scanning/excerpts'
+import {readExcerpts} from '@terminal221b/kit/findings'
 import {expect} from 'chai'
 import fc from 'fast-check'
 import {fakeSecretLine} from '../../../../test/support/fake-secrets.ts'

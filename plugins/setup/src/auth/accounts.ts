@@ -2,7 +2,7 @@ import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {AuthLogoutInput, AuthLogoutResult} from '@terminal221b/contracts/commands/auth-logout'
 import type {AuthSwitchInput, AuthSwitchResult} from '@terminal221b/contracts/commands/auth-switch'
 import type {Account} from '@terminal221b/contracts/records/credentials'
-import {changeAccounts} from '@terminal221b/kit/credentials/store'
+import {changeAccounts} from '@terminal221b/kit/credentials'
 import {overridingVariable} from './providers.ts'
 
 const namesOf = (accounts: readonly Account[], provider: string | undefined): string[] =>

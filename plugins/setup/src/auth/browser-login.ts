@@ -2,9 +2,8 @@ import {createHash, randomBytes} from 'node:crypto'
 import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {OAuthSettings} from '@terminal221b/contracts/config/providers'
 import type {AccountSecret} from '@terminal221b/contracts/records/credentials'
-import {postGrant, requestTokens} from '@terminal221b/kit/credentials/tokens'
-import {addressOf, type Vendor} from '@terminal221b/kit/credentials/vendors'
-import {isLoopback} from '@terminal221b/kit/network/loopback'
+import {addressOf, postGrant, requestTokens, type Vendor} from '@terminal221b/kit/credentials'
+import {isLoopback} from '@terminal221b/kit/network'
 import {throughBrowser} from './redirect.ts'
 
 const unguessable = (): string => randomBytes(32).toString('base64url')

@@ -1,10 +1,7 @@
 import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {AuthLoginInput, AuthLoginResult} from '@terminal221b/contracts/commands/auth-login'
-import {DEFAULT_MODEL} from '@terminal221b/kit/config/defaults'
-import {credentialsPath, readAccounts, storeOf} from '@terminal221b/kit/credentials/accounts'
-import {saveKey} from '@terminal221b/kit/credentials/store'
-import {addressOf, vendorOf} from '@terminal221b/kit/credentials/vendors'
-import {parseModel} from '@terminal221b/kit/outbound/router'
+import {DEFAULT_MODEL, parseModel} from '@terminal221b/kit/config'
+import {addressOf, credentialsPath, readAccounts, saveKey, storeOf, vendorOf} from '@terminal221b/kit/credentials'
 import {overridingVariable, takesKey, unknownProvider} from './providers.ts'
 import {isPiped, readKey} from './typed-key.ts'
 

@@ -1,6 +1,5 @@
 import {CliError, type RunContext, styled, type Text} from '@terminal221b/contracts'
-import {keyVariableOf} from '@terminal221b/kit/credentials/keys'
-import {SEARCH_VENDOR_IDS, VENDOR_IDS, vendorOf} from '@terminal221b/kit/credentials/vendors'
+import {keyVariableOf, SEARCH_VENDOR_IDS, VENDOR_IDS, vendorOf} from '@terminal221b/kit/credentials'
 
 /** The first is a protocol, and the second makes its own key. */
 const KEYLESS = ['chat-completions', 'local']

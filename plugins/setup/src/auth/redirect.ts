@@ -2,7 +2,7 @@ import {once} from 'node:events'
 import {createServer} from 'node:http'
 import type {AddressInfo} from 'node:net'
 import {CliError, hasCode, lines, type RunContext} from '@terminal221b/contracts'
-import {readTypedLine} from '@terminal221b/kit/terminal/keyboard'
+import {readTypedLine} from '@terminal221b/kit/terminal'
 
 const PATIENCE_MINUTES = 10
 

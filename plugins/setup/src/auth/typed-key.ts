@@ -1,9 +1,8 @@
 import {fstatSync} from 'node:fs'
 import {isatty} from 'node:tty'
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import type {Vendor} from '@terminal221b/kit/credentials/vendors'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {KB} from '@terminal221b/kit/text/sizes'
+import type {Vendor} from '@terminal221b/kit/credentials'
+import {decodeText, KB} from '@terminal221b/kit/text'
 
 const MAX_KEY_BYTES = 16 * KB
 

@@ -1,5 +1,5 @@
 import {type CommandSchema, type Extensions, type InputProperty, type Validator} from '@terminal221b/contracts'
-import {readShell} from '@terminal221b/kit/policy/shell'
+import {readShell} from '@terminal221b/kit/policy'
 import {attempt, demand, isObject} from './checks.ts'
 import {type Compile, violationsOf} from './compile-schema.ts'
 

@@ -3,7 +3,7 @@ import {createRequire} from 'node:module'
 import {dirname, join, relative, sep} from 'node:path'
 import {API_VERSION} from '@terminal221b/contracts'
 import type {PluginKind} from '@terminal221b/contracts/commands/plugins-create'
-import {jsonText} from '@terminal221b/kit/storage/json-file'
+import {jsonText} from '@terminal221b/kit/json'
 import {type Kind, KINDS} from './kinds.ts'
 
 const TYPES = 'contracts/terminal221b.d.ts'

@@ -1,8 +1,8 @@
 import {type Command, styled, type Text} from '@terminal221b/contracts'
 import type {AuthStatusInput, AuthStatusResult, KeyStatus} from '@terminal221b/contracts/commands/auth-status'
-import {readAccounts} from '@terminal221b/kit/credentials/accounts'
-import {keyStatus} from '@terminal221b/kit/credentials/status'
-import {table} from '@terminal221b/kit/terminal/table'
+import {readAccounts} from '@terminal221b/kit/credentials'
+import {table} from '@terminal221b/kit/terminal'
+import {keyStatus} from '../auth/key-status.ts'
 import {providerIds, takesKey, unknownProvider} from '../auth/providers.ts'
 
 function keyText({source, ready, variable, accounts}: KeyStatus): Text {

@@ -1,10 +1,8 @@
 import {statSync} from 'node:fs'
 import {join} from 'node:path'
 import {counted, type RunContext} from '@terminal221b/contracts'
-import {advisoryDatabase, trivyCache} from '@terminal221b/kit/analyzers/databases'
-import {findCompiler} from '@terminal221b/kit/analyzers/solidity-compiler'
-import {ECOSYSTEMS} from '@terminal221b/kit/dependencies/formats'
-import {archiveOf, STALE_DAYS as OSV_STALE_DAYS, UPDATE_COMMAND} from '@terminal221b/kit/dependencies/osv-database'
+import {advisoryDatabase, findCompiler, trivyCache} from '@terminal221b/kit/analyzers'
+import {archiveOf, ECOSYSTEMS, STALE_DAYS as OSV_STALE_DAYS, UPDATE_COMMAND} from '@terminal221b/kit/dependencies'
 import {note, ok, problem, type Verdict} from './checkup.ts'
 
 const DAY_MS = 86_400_000

@@ -2,8 +2,8 @@ import {accessSync, constants, existsSync, statSync} from 'node:fs'
 import {dirname} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
-import {userConfigPath} from '@terminal221b/kit/config/files'
-import {credentialsPath} from '@terminal221b/kit/credentials/accounts'
+import {userConfigPath} from '@terminal221b/kit/config'
+import {credentialsPath} from '@terminal221b/kit/credentials'
 import {ok, problem, type Verdict} from './checkup.ts'
 
 const ANY_ACCESS = 0o077

@@ -13,12 +13,9 @@ import {
 } from '@terminal221b/contracts'
 import type {SettingChange} from '@terminal221b/contracts/setup'
 import validateConfig from '@terminal221b/contracts/validators/config'
-import {projectConfigPath, userConfigPath} from '@terminal221b/kit/config/files'
-import {environmentSettings} from '@terminal221b/kit/config/load'
-import {isSection, splitByTrust} from '@terminal221b/kit/config/untrusted'
-import {replaceFile, writePrivateFile} from '@terminal221b/kit/storage/atomic-write'
-import {jsonText, readJsonFile} from '@terminal221b/kit/storage/json-file'
-import {withLock} from '@terminal221b/kit/storage/lock'
+import {environmentSettings, isSection, projectConfigPath, splitByTrust, userConfigPath} from '@terminal221b/kit/config'
+import {jsonText, readJsonFile} from '@terminal221b/kit/json'
+import {replaceFile, withLock, writePrivateFile} from '@terminal221b/kit/storage'
 import {deleteProperty, getProperty, hasProperty, setProperty} from 'dot-prop'
 
 type Document = Record<string, unknown>

@@ -1,9 +1,15 @@
 import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {ConfigTrustResult} from '@terminal221b/contracts/commands/config-trust'
-import {projectConfigPath, readConfigFile} from '@terminal221b/kit/config/files'
-import {projectSkills, skillFolders} from '@terminal221b/kit/config/project-skills'
-import {recordTrust, revokeTrust, trustDigest} from '@terminal221b/kit/config/trust'
-import {splitByTrust} from '@terminal221b/kit/config/untrusted'
+import {
+  projectConfigPath,
+  projectSkills,
+  readConfigFile,
+  recordTrust,
+  revokeTrust,
+  skillFolders,
+  splitByTrust,
+  trustDigest,
+} from '@terminal221b/kit/config'
 
 export function trustProject({workspace, directories, outbound, terminal}: RunContext): ConfigTrustResult {
   const path = projectConfigPath(workspace.root)

@@ -1,12 +1,20 @@
 import {CliError, type RunContext, styled, type Text} from '@terminal221b/contracts'
 import type {ConfigGetResult} from '@terminal221b/contracts/commands/config-get'
 import type {SourcedSetting} from '@terminal221b/contracts/setup'
-import {DEFAULT_CONTEXT, DEFAULT_MODEL} from '@terminal221b/kit/config/defaults'
-import {projectConfigPath, readConfigFile, userConfigPath} from '@terminal221b/kit/config/files'
-import {environmentSettings, merged} from '@terminal221b/kit/config/load'
-import {isTrusted} from '@terminal221b/kit/config/trust'
-import {isSection, type Setting, splitByTrust} from '@terminal221b/kit/config/untrusted'
-import {table} from '@terminal221b/kit/terminal/table'
+import {
+  DEFAULT_CONTEXT,
+  DEFAULT_MODEL,
+  environmentSettings,
+  isSection,
+  isTrusted,
+  merged,
+  projectConfigPath,
+  readConfigFile,
+  type Setting,
+  splitByTrust,
+  userConfigPath,
+} from '@terminal221b/kit/config'
+import {table} from '@terminal221b/kit/terminal'
 import {escapePath, getProperty} from 'dot-prop'
 import {refuseUnknownName} from './edit.ts'
 

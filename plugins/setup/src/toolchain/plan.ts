@@ -1,6 +1,6 @@
 import {CliError, lines, type RunContext, styled, type Text} from '@terminal221b/contracts'
 import type {InstallPlan} from '@terminal221b/contracts/setup'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {MB} from '@terminal221b/kit/text'
 import {ANALYZERS, ANCHOR, FOUNDRY, SOLANA} from './known-tools.ts'
 import {PACKAGE_MANAGERS, type System} from './systems.ts'
 

@@ -1,7 +1,7 @@
 import {basename} from 'node:path'
 import type {PermitRequest} from '@terminal221b/contracts'
 import type {RuntimeAction} from '@terminal221b/contracts/events/runtime'
-import {commandLine} from '@terminal221b/kit/policy/judge'
+import {commandLine} from '@terminal221b/kit/policy'
 import {contentText, type Fields, fieldsOf, integerOf, listOf, pathWithin, textOf} from '../../import/fields.ts'
 
 const ACTIONS = new Map<unknown, RuntimeAction['type']>([

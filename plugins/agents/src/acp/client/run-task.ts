@@ -13,8 +13,7 @@ import {
   type ToolEntry,
 } from '@terminal221b/contracts'
 import type {AgentsRunInput, AgentsRunResult} from '@terminal221b/contracts/commands/agents-run'
-import {decodeText, isBinary} from '@terminal221b/kit/text/decode'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {decodeText, isBinary, MB} from '@terminal221b/kit/text'
 import {plainText} from '../text.ts'
 import {definitionOf} from './definition.ts'
 

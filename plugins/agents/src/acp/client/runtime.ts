@@ -1,5 +1,5 @@
 import type {Runtime} from '@terminal221b/contracts'
-import {localOnly} from '@terminal221b/kit/remote/address'
+import {localOnly} from '@terminal221b/kit/remote'
 import {definitionOf} from './definition.ts'
 
 const runtime: Runtime = {

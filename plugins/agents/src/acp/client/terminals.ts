@@ -6,9 +6,9 @@ import {
   type TerminalOutputResponse,
 } from '@agentclientprotocol/sdk'
 import {CliError, type RuntimeGates} from '@terminal221b/contracts'
-import {OutputBuffer} from '@terminal221b/kit/commands/output-buffer'
-import {commandLine} from '@terminal221b/kit/policy/judge'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {commandLine} from '@terminal221b/kit/policy'
+import {OutputBuffer} from '@terminal221b/kit/processes'
+import {MB} from '@terminal221b/kit/text'
 import type {Redact} from '../../output/keep.ts'
 
 interface Terminal {

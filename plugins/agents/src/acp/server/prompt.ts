@@ -2,7 +2,7 @@ import {relative} from 'node:path'
 import {fileURLToPath} from 'node:url'
 import type {ContentBlock} from '@agentclientprotocol/sdk'
 import {CliError} from '@terminal221b/contracts'
-import {formatBytes, MB} from '@terminal221b/kit/text/sizes'
+import {formatBytes, MB} from '@terminal221b/kit/text'
 
 const MAX_PROMPT_BYTES = MB
 

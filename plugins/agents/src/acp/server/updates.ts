@@ -1,8 +1,8 @@
 import {join} from 'node:path'
 import type {PermissionOption, SessionUpdate, ToolCall, ToolCallContent, ToolKind} from '@agentclientprotocol/sdk'
 import type {ApprovalRequest, Entry, ModelDelta, ToolEntry, ToolUse} from '@terminal221b/contracts'
+import {codeBlock} from '@terminal221b/kit/text'
 import {parsePatch} from 'diff'
-import {codeBlock} from '@terminal221b/kit/text/markdown'
 import {plainText} from '../text.ts'
 
 const KINDS = new Map<string, ToolKind>([

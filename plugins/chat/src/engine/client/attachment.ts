@@ -8,7 +8,7 @@ import {
   type SessionStatus,
 } from '@terminal221b/contracts'
 import type {ErrorReport} from '@terminal221b/contracts/records/error'
-import {journalPath} from '@terminal221b/kit/journal/location'
+import {journalPath} from '@terminal221b/kit/journal'
 import {Broadcast} from '../../agent/broadcast.ts'
 import type {Channel} from '../channel.ts'
 import {methodOf, type ServerMethods, UNSENT} from '../protocol.ts'

@@ -1,7 +1,7 @@
 import type {RunContext} from '@terminal221b/contracts'
 import type {ServeStatusResult} from '@terminal221b/contracts/commands/serve-status'
 import type {ServeStopResult} from '@terminal221b/contracts/commands/serve-stop'
-import {withLock} from '@terminal221b/kit/storage/lock'
+import {withLock} from '@terminal221b/kit/storage'
 import {lockPath, socketPath} from '../location.ts'
 import {greet} from './greeting.ts'
 

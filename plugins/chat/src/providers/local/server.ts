@@ -4,7 +4,7 @@ import {once} from 'node:events'
 import {type AddressInfo, createServer} from 'node:net'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import {directFetch} from '@terminal221b/kit/network/fetch'
+import {directFetch} from '@terminal221b/kit/network'
 import type {Endpoint} from '../endpoint.ts'
 
 const LOADING_MINUTES = 10

@@ -1,6 +1,6 @@
 import {resolve} from 'node:path'
 import {CliError, nearest, type SlashHost} from '@terminal221b/contracts'
-import {isRemoteAddress} from '@terminal221b/kit/remote/address'
+import {isRemoteAddress} from '@terminal221b/kit/remote'
 
 export function required(argument: string, usage: string): string {
   if (argument) return argument

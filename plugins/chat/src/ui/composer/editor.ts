@@ -1,4 +1,4 @@
-import {KB} from '@terminal221b/kit/text/sizes'
+import {KB} from '@terminal221b/kit/text'
 import type {Keystroke} from '../terminal/keys.ts'
 import * as edit from './draft.ts'
 import type {Draft, Motion} from './draft.ts'

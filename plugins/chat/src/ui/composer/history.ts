@@ -1,4 +1,4 @@
-import {appendPrompt, promptsPath, readPrompts} from '@terminal221b/kit/journal/prompt-history'
+import {appendPrompt, promptsPath, readPrompts} from '@terminal221b/kit/history'
 
 /** What was sent in one workspace. Secrets are held back from the disk, and kept only for this run. */
 export class History {

@@ -1,5 +1,5 @@
 import {type ApproveMode, type SessionStatus, styled, type Text} from '@terminal221b/contracts'
-import {isRemoteAddress, parseAddress} from '@terminal221b/kit/remote/address'
+import {isRemoteAddress, parseAddress} from '@terminal221b/kit/remote'
 import {type ReactNode, useContext} from 'react'
 import {rowOf, widthOf} from '../text/rows.ts'
 import {Line, Surface} from './parts.tsx'

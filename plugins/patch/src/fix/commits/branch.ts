@@ -1,9 +1,9 @@
 // Makes commits with git's plumbing, through an index of its own, so that nothing the user has staged can get in.
 import {join} from 'node:path'
 import {CliError, hasCode, messageOf, type RunContext} from '@terminal221b/contracts'
-import {git, type GitOptions, tryGit} from '@terminal221b/kit/git/invocation'
-import {withPrivateCopy} from '@terminal221b/kit/scanning/scan'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {git, type GitOptions, tryGit} from '@terminal221b/kit/git'
+import {withPrivateCopy} from '@terminal221b/kit/scanning'
+import {decodeText} from '@terminal221b/kit/text'
 import {paced} from '../../gate/paced.ts'
 import type {FileState, Slot} from '../../plan/plan.ts'
 import type {Repository} from './repository.ts'

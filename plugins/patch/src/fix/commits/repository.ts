@@ -2,10 +2,9 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {CliError, type Environment, type RunContext} from '@terminal221b/contracts'
-import {git, tryGit, withoutFilters} from '@terminal221b/kit/git/invocation'
-import {refusalOf} from '@terminal221b/kit/git/ownership'
-import {localOnly} from '@terminal221b/kit/remote/address'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {git, refusalOf, tryGit, withoutFilters} from '@terminal221b/kit/git'
+import {localOnly} from '@terminal221b/kit/remote'
+import {decodeText} from '@terminal221b/kit/text'
 
 export interface Repository {
   readonly gitFolder: string

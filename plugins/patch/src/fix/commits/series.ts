@@ -1,6 +1,6 @@
 // Splits an approved change into one step for each weakness. The last step always ends at exactly what was approved.
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import {pathsOf} from '../../gate/rescan.ts'
 import {type FileChange, type FileState, isSameState, type Slot, slotsOf} from '../../plan/plan.ts'
 import type {Account} from '../account.ts'

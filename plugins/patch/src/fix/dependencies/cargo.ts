@@ -1,9 +1,13 @@
 import {dirname, join} from 'node:path'
-import {cargoDependencies, lockedPackages} from '@terminal221b/kit/dependencies/cargo'
-import {folderOf} from '@terminal221b/kit/dependencies/formats'
-import {tomlStrings} from '@terminal221b/kit/dependencies/toml'
-import {compareVersions, isMajorJump} from '@terminal221b/kit/dependencies/versions'
 import type {RunContext} from '@terminal221b/contracts'
+import {
+  cargoDependencies,
+  compareVersions,
+  folderOf,
+  isMajorJump,
+  lockedPackages,
+  tomlStrings,
+} from '@terminal221b/kit/dependencies'
 import type {Manager, Upgrade} from './manager.ts'
 import type {ProjectCopy} from './project-copy.ts'
 import {firstFile, variablesLike} from './settings.ts'

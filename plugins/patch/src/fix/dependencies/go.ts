@@ -1,5 +1,5 @@
 import {existsSync} from 'node:fs'
-import {compareVersions} from '@terminal221b/kit/dependencies/versions'
+import {compareVersions} from '@terminal221b/kit/dependencies'
 import type {Manager} from './manager.ts'
 import type {ProjectCopy} from './project-copy.ts'
 import {configPaths, firstFile, netrcOf, variablesLike} from './settings.ts'

@@ -1,7 +1,7 @@
 // The registry that npm is to use, and keeping its address out of the lock file.
 import {join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import {firstFile} from './settings.ts'
 
 /** All that a project may set. Its other settings could run a program, or send the user's token elsewhere. */

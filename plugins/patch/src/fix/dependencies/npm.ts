@@ -1,13 +1,15 @@
 import {posix} from 'node:path'
 import {
+  compareVersions,
   type Edge,
   edgesTo,
+  isMajorJump,
   isOwnFolder,
+  isPrerelease,
   type LockEntries,
   packageAt,
   type Sections,
-} from '@terminal221b/kit/dependencies/npm-lock'
-import {compareVersions, isMajorJump, isPrerelease} from '@terminal221b/kit/dependencies/versions'
+} from '@terminal221b/kit/dependencies'
 import {applyEdits, type JSONPath, modify} from 'jsonc-parser/lib/esm/main.js'
 import satisfies from 'semver/functions/satisfies.js'
 import type {Manager, Upgrade} from './manager.ts'

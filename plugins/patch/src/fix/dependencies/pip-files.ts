@@ -1,8 +1,12 @@
 // Reads and edits requirements files.
 import {posix} from 'node:path'
-import {canonicalName} from '@terminal221b/kit/dependencies/formats'
-import {isPinned, type Requirement, requirementsIn} from '@terminal221b/kit/dependencies/requirements'
-import {compareVersions} from '@terminal221b/kit/dependencies/versions'
+import {
+  canonicalName,
+  compareVersions,
+  isPinned,
+  type Requirement,
+  requirementsIn,
+} from '@terminal221b/kit/dependencies'
 import type {Release} from './pip-index.ts'
 import type {ProjectCopy} from './project-copy.ts'
 

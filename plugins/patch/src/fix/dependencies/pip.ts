@@ -1,8 +1,13 @@
 import {readFileSync} from 'node:fs'
 import {delimiter, join} from 'node:path'
-import {formatOf} from '@terminal221b/kit/dependencies/formats'
-import {isPinned, type Requirement, requirementsIn} from '@terminal221b/kit/dependencies/requirements'
-import {compareVersions, isMajorJump} from '@terminal221b/kit/dependencies/versions'
+import {
+  compareVersions,
+  formatOf,
+  isMajorJump,
+  isPinned,
+  type Requirement,
+  requirementsIn,
+} from '@terminal221b/kit/dependencies'
 import type {Manager, Raised, Upgrade} from './manager.ts'
 import {flatten, type Flattened, hasHashes, pythonName, withAdded, withRaised} from './pip-files.ts'
 import {lowestRelease} from './pip-index.ts'

@@ -1,10 +1,9 @@
 // Raises some of one project's dependencies, until none of the new versions has a known flaw.
 import {messageOf, oneLine, type RunContext, styled} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {canonicalName} from '@terminal221b/kit/dependencies/formats'
-import {compareVersions} from '@terminal221b/kit/dependencies/versions'
-import {groupBy} from '@terminal221b/kit/scanning/order'
-import {scanContents} from '@terminal221b/kit/scanning/scan'
+import {canonicalName, compareVersions} from '@terminal221b/kit/dependencies'
+import {groupBy} from '@terminal221b/kit/findings'
+import {scanContents} from '@terminal221b/kit/scanning'
 import type {Raised, Upgrade} from './manager.ts'
 import type {ProjectCopy} from './project-copy.ts'
 

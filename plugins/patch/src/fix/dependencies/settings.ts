@@ -1,7 +1,7 @@
 import {readFileSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Environment, RunContext} from '@terminal221b/contracts'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {decodeText} from '@terminal221b/kit/text'
 
 /** The text of the first of these that is a file. */
 export function firstFile(...paths: (string | undefined)[]): string | undefined {

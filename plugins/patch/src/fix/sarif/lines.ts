@@ -1,4 +1,4 @@
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {Spot} from './read.ts'
 
 const HASHED_CHARACTERS = 100

@@ -1,6 +1,6 @@
 import {posix} from 'node:path'
-import {DEPENDENCY_FOLDERS} from '@terminal221b/kit/outbound/exclusions'
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
+import {DEPENDENCY_FOLDERS} from '@terminal221b/kit/workspace'
 import type {Spot} from './read.ts'
 
 /** A file name that more files than this share says nothing about where a report was made. */

@@ -1,8 +1,7 @@
 import {realpath} from 'node:fs/promises'
 import {join, posix} from 'node:path'
-import {decodeText} from '@terminal221b/kit/text/decode'
-import {MB} from '@terminal221b/kit/text/sizes'
-import {LocalWorkspace} from '@terminal221b/kit/workspace/local-workspace'
+import {decodeText, MB} from '@terminal221b/kit/text'
+import {LocalWorkspace} from '@terminal221b/kit/workspace'
 
 export interface Source {
   readonly text: string

@@ -1,7 +1,7 @@
 import {readFile} from 'node:fs/promises'
 import {join} from 'node:path'
 import {CliError} from '@terminal221b/contracts'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {decodeText} from '@terminal221b/kit/text'
 import {reportIn} from '../reports.ts'
 import type {Workbench} from '../workbench.ts'
 import type {Source} from './sources.ts'

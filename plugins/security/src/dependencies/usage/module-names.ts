@@ -1,5 +1,5 @@
 // Which imports belong to a package, since few ecosystems call the two by one name.
-import {canonicalName} from '@terminal221b/kit/dependencies/formats'
+import {canonicalName} from '@terminal221b/kit/dependencies'
 import type {Language} from '../../code/languages.ts'
 import type {Package} from '../advisories.ts'
 

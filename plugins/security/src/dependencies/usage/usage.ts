@@ -1,6 +1,6 @@
 // How the project's own code uses a package. What other packages do with it is not looked at.
 import type {Usage} from '@terminal221b/contracts/records/finding'
-import {isTestPath} from '@terminal221b/kit/scanning/test-paths'
+import {isTestPath} from '@terminal221b/kit/findings'
 import {type FileType, languageOf, typeOfPath} from '../../code/languages.ts'
 import {MAX_SOURCE_BYTES, pacer} from '../../code/source-files.ts'
 import type {AffectedCode} from '../advisories.ts'

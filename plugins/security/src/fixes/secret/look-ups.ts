@@ -1,7 +1,7 @@
 // Replaces a secret with a look-up in the environment.
 import type {FixOffer, ReportedFinding} from '@terminal221b/contracts'
-import {findSecrets} from '@terminal221b/kit/secrets/find-secrets'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {findSecrets} from '@terminal221b/kit/secrets'
+import {decodeText} from '@terminal221b/kit/text'
 import {type Language, typeOfPath} from '../../code/languages.ts'
 import {StoredFile} from '../byte-edits.ts'
 import {decline, Declined, type Repair} from '../fixer.ts'

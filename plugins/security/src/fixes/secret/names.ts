@@ -1,6 +1,6 @@
 // What to call the variable that holds a secret.
 import {posix} from 'node:path'
-import {findSecrets} from '@terminal221b/kit/secrets/find-secrets'
+import {findSecrets} from '@terminal221b/kit/secrets'
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import type {SourceFile} from '../source-file.ts'
 import {expressionOf, isLiteral, type Placed} from './literals.ts'

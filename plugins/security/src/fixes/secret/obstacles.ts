@@ -1,5 +1,5 @@
 // What rules out a look-up in the environment, told from the text alone. Every scan asks, so no parser is used.
-import {isTestPath} from '@terminal221b/kit/scanning/test-paths'
+import {isTestPath} from '@terminal221b/kit/findings'
 import {typeOfPath} from '../../code/languages.ts'
 import type {Span} from '../../code/rule.ts'
 

@@ -1,5 +1,5 @@
 // A fix that moved only a piece of a secret would leave the rest in the code, and say that all was well.
-import {looksRandom} from '@terminal221b/kit/secrets/plausibility'
+import {looksRandom} from '@terminal221b/kit/secrets'
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {decline} from '../fixer.ts'
 import type {SourceFile} from '../source-file.ts'

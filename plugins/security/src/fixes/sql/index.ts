@@ -1,5 +1,5 @@
 // Makes the values that are pasted into an SQL statement its parameters.
-import {groupBy} from '@terminal221b/kit/scanning/order'
+import {groupBy} from '@terminal221b/kit/findings'
 import type {Language} from '../../code/languages.ts'
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {type Call, callAt, callOf} from '../calls.ts'

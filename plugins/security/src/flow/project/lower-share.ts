@@ -1,5 +1,5 @@
 import {hash} from 'node:crypto'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {decodeText} from '@terminal221b/kit/text'
 import type {FileType} from '../../code/languages.ts'
 import {readSource} from '../../code/source-files.ts'
 import {lowerFile, type LoweredFile} from '../lower/index.ts'

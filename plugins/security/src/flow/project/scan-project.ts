@@ -1,5 +1,5 @@
 import {hash} from 'node:crypto'
-import {decodeText} from '@terminal221b/kit/text/decode'
+import {decodeText} from '@terminal221b/kit/text'
 import {CODE_RULES} from '../../code/rules/index.ts'
 import {readSource} from '../../code/source-files.ts'
 import type {Outline} from '../link/outline.ts'

@@ -1,6 +1,6 @@
 import type {ReportedFinding, Severity} from '@terminal221b/contracts'
 import type {TraceStep} from '@terminal221b/contracts/records/finding'
-import {isTestPath} from '@terminal221b/kit/scanning/test-paths'
+import {isTestPath} from '@terminal221b/kit/findings'
 import {Lines} from '../../code/findings.ts'
 import type {FlowRule, Match, TextEdit} from '../../code/rule.ts'
 import type {SourceModule} from '../link/source-module.ts'

@@ -1,7 +1,5 @@
 import type {ReportedFinding, ScanRequest} from '@terminal221b/contracts'
-import {byText, groupBy} from '@terminal221b/kit/scanning/order'
-import {isTestPath} from '@terminal221b/kit/scanning/test-paths'
-import {SEVERITIES} from '@terminal221b/kit/scanning/severity'
+import {byText, groupBy, isTestPath, SEVERITIES} from '@terminal221b/kit/findings'
 import {STRONGEST_FIRST} from '../weaknesses.ts'
 import type {Candidate} from './candidates.ts'
 

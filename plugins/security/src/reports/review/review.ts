@@ -1,9 +1,8 @@
 // What comments on a pull request need of the source, gathered while the scan can still open it.
 import type {OfferedFix, RunContext, ScanRequest} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {offerOf} from '@terminal221b/kit/scanning/fix-offers'
-import type {Sighting} from '@terminal221b/kit/scanning/triage'
-import {MB} from '@terminal221b/kit/text/sizes'
+import {offerOf, type Sighting} from '@terminal221b/kit/findings'
+import {MB} from '@terminal221b/kit/text'
 import type {ScanInput} from '../../scan/run-scan.ts'
 import {maskedLines} from '../../show/masking.ts'
 import {type Range, SourceLines, type Suggestion} from './source-lines.ts'

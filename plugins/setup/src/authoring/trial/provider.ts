@@ -2,7 +2,7 @@ import {isCliError, type Provider, type ProviderConnection, type RunContext} fro
 import type {StopReason} from '@terminal221b/contracts/events/outbound'
 import validateMessage from '@terminal221b/contracts/validators/message'
 import validateModel from '@terminal221b/contracts/validators/model'
-import {keyFinder} from '@terminal221b/kit/credentials/keys'
+import {keyFinder} from '@terminal221b/kit/credentials'
 import {attempt, demand, NotTried} from '../checks.ts'
 import {violationsOf} from '../compile-schema.ts'
 

@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import {counted, hasCode, messageOf, type RunContext, type Scanner} from '@terminal221b/contracts'
 import type {Finding, FindingKind} from '@terminal221b/contracts/records/finding'
-import {checkReport} from '@terminal221b/kit/scanning/check-report'
+import {checkReport} from '@terminal221b/kit/findings'
 import {attempt, demand, NotTried} from '../checks.ts'
 
 const KINDS: readonly FindingKind[] = ['secret', 'code', 'dependency']

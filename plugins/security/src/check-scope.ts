@@ -1,7 +1,6 @@
 import type {ScopeCheckResult} from '@terminal221b/contracts/commands/scope-check'
 import type {ScopeManifest} from '@terminal221b/contracts/records/scope'
-import {normaliseAsset} from './asset.ts'
-import {placeInScope} from './coverage.ts'
+import {normaliseAsset, placeInScope} from '@terminal221b/kit/scope'
 
 const ADVICE = 'Name one asset, like https://shop.example.com/cart.'
 

@@ -1,6 +1,5 @@
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {stemOf} from './fingerprint.ts'
-import {byPlace, groupBy} from './order.ts'
+import {byPlace, groupBy, stemOf} from '@terminal221b/kit/findings'
 
 export interface Comparison {
   /** From `before`. */

@@ -1,8 +1,6 @@
 import type {RunContext} from '@terminal221b/contracts'
 import type {KeyStatus} from '@terminal221b/contracts/commands/auth-status'
-import {readAccounts, storeOf} from './accounts.ts'
-import {keyVariableOf} from './keys.ts'
-import {originOf, vendorOf} from './vendors.ts'
+import {keyVariableOf, originOf, readAccounts, storeOf, vendorOf} from '@terminal221b/kit/credentials'
 
 /** Where a provider's key would come from. Opens no keychain and sends nothing. */
 export function keyStatus(provider: string, context: Pick<RunContext, 'env' | 'config' | 'directories'>): KeyStatus {

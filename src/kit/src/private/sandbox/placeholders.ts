@@ -1,7 +1,17 @@
 // Only a path that exists can be mounted over. So a guarded path that is absent is made for as long as any command
 // needs it. Each is recorded before it is made, and whatever a killed run left is removed by the next.
-import {existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync} from 'node:fs'
-import {rmdirSync, rmSync, symlinkSync, writeFileSync} from 'node:fs'
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {hasCode} from '@terminal221b/contracts'
 import {sha256Hex} from '../digest.ts'

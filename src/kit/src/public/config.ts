@@ -1,0 +1,8 @@
+// The settings files, their defaults, and whether a project is trusted.
+export {DEFAULT_CONTEXT, DEFAULT_MODEL} from '../private/config/defaults.ts'
+export {projectConfigPath, readConfigFile, userConfigPath} from '../private/config/files.ts'
+export {environmentSettings, merged} from '../private/config/load.ts'
+export {projectSkills, SKILL_FILE, skillFolders} from '../private/config/project-skills.ts'
+export {isTrusted, recordTrust, revokeTrust, trustDigest} from '../private/config/trust.ts'
+export {isSection, type Setting, splitByTrust} from '../private/config/untrusted.ts'
+export {parseModel} from '../private/outbound/router.ts'

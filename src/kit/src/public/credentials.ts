@@ -1,0 +1,14 @@
+// The vendors that we can call, and the keys and logins saved for them.
+export {credentialsPath, readAccounts, storeOf} from '../private/credentials/accounts.ts'
+export {keyFinder, keyVariableOf} from '../private/credentials/keys.ts'
+export {changeAccounts, saveKey} from '../private/credentials/store.ts'
+export {postGrant, requestTokens} from '../private/credentials/tokens.ts'
+export {
+  addressOf,
+  howToAddKey,
+  originOf,
+  SEARCH_VENDOR_IDS,
+  type Vendor,
+  VENDOR_IDS,
+  vendorOf,
+} from '../private/credentials/vendors.ts'

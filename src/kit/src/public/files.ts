@@ -1,0 +1,4 @@
+// Reading files and judging paths on this computer.
+export {eventualPath, isWithin} from '../private/sandbox/layers.ts'
+export {localDisk} from '../private/storage/disk.ts'
+export {readInputFile} from '../private/storage/input-file.ts'

@@ -1,0 +1,11 @@
+// What happens to a finding after a scanner reports it: its order, identity, excerpt and triage.
+export {BASELINE_PATH, readBaseline} from '../private/scanning/baseline.ts'
+export type {BaselineEntry} from '../private/scanning/baseline-match.ts'
+export {checkReport} from '../private/scanning/check-report.ts'
+export {type Excerpt, readExcerpts, wholeText} from '../private/scanning/excerpts.ts'
+export {createFingerprinter, stemOf} from '../private/scanning/fingerprint.ts'
+export {offerOf} from '../private/scanning/fix-offers.ts'
+export {byPlace, byText, groupBy} from '../private/scanning/order.ts'
+export {atLeast, SEVERITIES} from '../private/scanning/severity.ts'
+export {inTestPath, isTestPath} from '../private/scanning/test-paths.ts'
+export {prepareTriage, type Sighting, type Triage} from '../private/scanning/triage.ts'

@@ -1,0 +1,15 @@
+// Finding and reading stored journals. A run writes its own through `context.journal`.
+export {linesBackwards, linesOf, parsedLine} from '../private/journal/lines.ts'
+export {journalFolder, journalPath, lockSession, summaryPath} from '../private/journal/location.ts'
+export {eventsIn, parseJournal} from '../private/journal/reader.ts'
+export {
+  findJournal,
+  listJournals,
+  mayBeName,
+  SESSION_NAME,
+  sessionToRead,
+  type StoredJournal,
+  SUBAGENT_COMMAND,
+  workspaceOf,
+} from '../private/journal/sessions.ts'
+export {JournalWriter} from '../private/journal/writer.ts'

@@ -1,0 +1,5 @@
+// Decoding bytes, and writing sizes, times and Markdown.
+export {decodeText, isBinary, markedEncoding} from '../private/text/decode.ts'
+export {codeBlock, codeSpan} from '../private/text/markdown.ts'
+export {formatBytes, KB, MB} from '../private/text/sizes.ts'
+export {localTime} from '../private/text/time.ts'
