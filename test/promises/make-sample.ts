@@ -35,7 +35,7 @@ sample.write(
     'notes.txt': 'draft\n',
     'terms.txt': 'Test the loans.\n',
     'task.json': documented('guides/tasks.md', 'The contract', 'json'),
-    'scope.json': documented('scope.md', 'Scope', 'json'),
+    'scope.json': documented('guides/scope.md', 'The manifest', 'json'),
     'claude.jsonl': jsonLines(claudeSession(WORKSPACE)),
     'codex.jsonl': jsonLines(codexSession(WORKSPACE)),
   },
