@@ -1,54 +1,28 @@
 // Bundles the host, the kit and each plugin into its own dist/, with the contracts and libraries it uses inlined.
-import {cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync} from 'node:fs'
-import {basename, join} from 'node:path'
-import {pathToFileURL} from 'node:url'
+import {cpSync, existsSync, mkdirSync, rmSync, writeFileSync} from 'node:fs'
+import {join} from 'node:path'
 import {build, type Plugin} from 'esbuild'
 import {writeCommonJs} from './commonjs.ts'
 import {writeAuthoringFiles} from './declarations.ts'
 import {directKitImports} from './kit-imports.ts'
 import {noticesFor} from './notices.ts'
 import {
-  eventValidatorSource,
-  filesUnder,
+  commandNames,
+  entryNames,
+  generateAssets,
+  importAll,
   type Json,
+  pluginNames,
   readJson,
   ROOT,
-  SCHEMAS,
-  selfContained,
-  validatorSource,
-} from './schemas.ts'
+} from './packages.ts'
+import {selfContained, validatorSource, writeRecordValidators} from './schemas.ts'
 
 /** oclif names the first to run plugins from source, which the host turns off; node-fetch the second for Node before 16. */
 const NEVER_LOADED = ['typescript', 'web-streams-polyfill']
 
-async function writeRecordValidators(): Promise<void> {
-  const output = join(ROOT, 'src/contracts/dist/validators')
-  mkdirSync(output, {recursive: true})
-  for (const file of filesUnder(join(SCHEMAS, 'records'), '.json')) {
-    const name = basename(file, '.json')
-    const schema = await selfContained(`records/${file}`)
-    writeFileSync(
-      join(output, `${name}.cjs`),
-      name === 'event' ? eventValidatorSource(schema) : validatorSource(schema),
-    )
-    writeFileSync(
-      join(output, `${name}.d.cts`),
-      `import type {Validator} from '../../src/validation.ts'
-import type {${schema.title}} from '../../src/generated/records/${name}.ts'
-declare const validate: Validator<${schema.title}>
-export = validate
-`,
-    )
-  }
-}
-
-/** `src/commands/patch-fix.ts` implements `schemas/commands/patch-fix.json`. */
 async function commandSchemas(folder: string, manifest: Json): Promise<Map<string, Json>> {
-  const commands = join(folder, 'src/commands')
-  const names =
-    manifest.terminal221b.commands && existsSync(commands)
-      ? filesUnder(commands, '.ts').map((file) => basename(file, '.ts'))
-      : []
+  const names = commandNames(folder, manifest)
   return new Map(
     await Promise.all(names.map(async (name) => [name, await selfContained(`commands/${name}.json`)] as const)),
   )
@@ -72,28 +46,17 @@ function precompiledCommands(folder: string, schemas: Map<string, Json>): Plugin
   }
 }
 
-/** Every `./dist/X.js` that a package.json names is built from `src/X.ts`. */
-function declaredEntries(folder: string, manifest: Json): {in: string; out: string}[] {
-  const names = [...JSON.stringify(manifest).matchAll(/"\.\/dist\/([^"]+)\.js"/g)].map((match) => match[1] ?? '')
-  return [...new Set(names)].map((name) => ({in: join(folder, 'src', `${name}.ts`), out: name}))
-}
-
-/** `build.plugins` in a package.json names modules that each export an esbuild plugin, for libraries that need one. */
-function ownPlugins(folder: string, manifest: Json): Promise<Plugin[]> {
-  const modules: string[] = manifest.build?.plugins ?? []
-  return Promise.all(modules.map(async (module) => (await import(pathToFileURL(join(folder, module)).href)).default))
-}
-
 /** Returns the titles of its commands. */
 async function bundle(folder: string): Promise<string[]> {
   const manifest = readJson(join(folder, 'package.json'))
   const schemas = await commandSchemas(folder, manifest)
   const outdir = join(folder, 'dist')
   rmSync(outdir, {recursive: true, force: true})
+  await generateAssets(folder, manifest)
   const {outputFiles, metafile} = await build({
     absWorkingDir: folder,
     entryPoints: [
-      ...declaredEntries(folder, manifest),
+      ...entryNames(manifest).map((name) => ({in: join(folder, 'src', `${name}.ts`), out: name})),
       ...[...schemas.keys()].map((name) => ({in: `command:${name}`, out: `commands/${name}`})),
     ],
     outdir,
@@ -101,7 +64,12 @@ async function bundle(folder: string): Promise<string[]> {
     // `dependencies` are what cannot be inlined, such as native code; everything else is a devDependency.
     external: [...Object.keys(manifest.dependencies ?? {}), ...NEVER_LOADED],
     inject: manifest.build?.inject,
-    plugins: [precompiledCommands(folder, schemas), ...(await ownPlugins(folder, manifest)), directKitImports()],
+    // `build.plugins` names modules that each export an esbuild plugin, for libraries that need one.
+    plugins: [
+      precompiledCommands(folder, schemas),
+      ...(await importAll<Plugin>(folder, manifest.build?.plugins)),
+      directKitImports(),
+    ],
     bundle: true,
     splitting: true,
     write: false,
@@ -120,14 +88,11 @@ async function bundle(folder: string): Promise<string[]> {
 }
 
 await writeRecordValidators()
-const plugins = readdirSync(join(ROOT, 'plugins')).filter((name) =>
-  existsSync(join(ROOT, 'plugins', name, 'package.json')),
-)
 const [catalogue] = await Promise.all([
-  Promise.all(plugins.map(async (name) => [name, await bundle(join(ROOT, 'plugins', name))])),
+  Promise.all(pluginNames().map(async (name) => [name, await bundle(join(ROOT, 'plugins', name))])),
   bundle(join(ROOT, 'src/host')),
   bundle(join(ROOT, 'src/kit')),
 ])
-await writeAuthoringFiles(join(ROOT, 'plugins/setup/dist/assets/contracts'))
+await writeAuthoringFiles(ROOT)
 // Written last, so that its time tells whether a build is whole and fresh.
 writeFileSync(join(ROOT, 'src/host/dist/catalogue.json'), JSON.stringify(Object.fromEntries(catalogue)))

@@ -5,7 +5,7 @@ import {dirname, join, relative} from 'node:path'
 import {setFlagsFromString} from 'node:v8'
 import {type Metafile, type OutputFile, transform} from 'esbuild'
 import {cachePath, compile} from '../src/host/src/built-modules.ts'
-import {type Json, ROOT} from './schemas.ts'
+import {type Json, ROOT} from './packages.ts'
 
 /** `import()` does not work in cached code, so a module that is only known at run time is imported by a plain file. */
 const COMPUTED_IMPORT = /\bawait import\((?=[a-z_(])/g

@@ -2,7 +2,8 @@
 import {createHash} from 'node:crypto'
 import {existsSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs'
 import {join, posix} from 'node:path'
-import {ROOT, selfContained} from './schemas.ts'
+import {ROOT} from './packages.ts'
+import {selfContained} from './schemas.ts'
 
 const PACKAGE = '@terminal221b/contracts'
 const SOURCES = join(ROOT, 'src/contracts/src')
@@ -50,7 +51,9 @@ async function cachedBlock([path, source]: [string, string]): Promise<string> {
   return readFileSync(file, 'utf8')
 }
 
-export async function writeAuthoringFiles(output: string): Promise<void> {
+/** `root` is that of a checkout or an installation. */
+export async function writeAuthoringFiles(root: string): Promise<void> {
+  const output = join(root, 'plugins/setup/dist/assets/contracts')
   for (const folder of [CACHE, output]) mkdirSync(folder, {recursive: true})
   const blocks = await Promise.all([...publicSources()].map(cachedBlock))
   const heading = "// terminal221b's contracts. These are types only: nothing here can be imported at run time.\n"

@@ -4,7 +4,8 @@ import {join} from 'node:path'
 import {inputLabel} from '../src/contracts/src/base-command.ts'
 import type {CommandSchema, InputProperty} from '../src/contracts/src/command.ts'
 import {plainInMarkdown} from './markdown.ts'
-import {filesUnder, type Json, ROOT, selfContained} from './schemas.ts'
+import {filesUnder, type Json, ROOT} from './packages.ts'
+import {selfContained} from './schemas.ts'
 
 const INTRODUCTION = `# Commands
 

@@ -2,7 +2,8 @@
 import {writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {plainInMarkdown} from './markdown.ts'
-import {type Json, ROOT, selfContained} from './schemas.ts'
+import {type Json, ROOT} from './packages.ts'
+import {selfContained} from './schemas.ts'
 
 const INTRODUCTION = `# Settings
 

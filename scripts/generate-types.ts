@@ -2,7 +2,8 @@
 import {mkdirSync, rmSync, writeFileSync} from 'node:fs'
 import {dirname, join, posix} from 'node:path'
 import {compile} from 'json-schema-to-typescript'
-import {filesUnder, type Json, readJson, ROOT, SCHEMAS} from './schemas.ts'
+import {filesUnder, type Json, readJson, ROOT} from './packages.ts'
+import {SCHEMAS} from './schemas.ts'
 
 const OUTPUT = join(ROOT, 'src/contracts/src/generated')
 

@@ -4,7 +4,7 @@
 import {readdirSync, readFileSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import type {Plugin} from 'esbuild'
-import {ROOT} from './schemas.ts'
+import {ROOT} from './packages.ts'
 
 const PUBLIC = join(ROOT, 'src/kit/src/public')
 const RE_EXPORT = /^export \{([^}]*)\} from '([^']+)'/gm

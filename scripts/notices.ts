@@ -2,7 +2,7 @@
 import {readdirSync, readFileSync} from 'node:fs'
 import {join, resolve} from 'node:path'
 import type {Metafile} from 'esbuild'
-import {readJson} from './schemas.ts'
+import {readJson} from './packages.ts'
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/
 

@@ -1,9 +1,9 @@
 // Packs the full product, a bare host and each plugin, into packages/ or the folder named.
 import {execFileSync} from 'node:child_process'
-import {cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync} from 'node:fs'
+import {cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join, resolve} from 'node:path'
-import {type Json, readJson, ROOT} from './schemas.ts'
+import {type Json, pluginNames, readJson, ROOT} from './packages.ts'
 
 const output = resolve(process.argv[2] ?? join(ROOT, 'packages'))
 const manifestOf = (folder: string): Json => readJson(join(ROOT, folder, 'package.json'))
@@ -26,8 +26,15 @@ function pack(manifest: Json, base: string, paths: readonly string[]): void {
 }
 
 const root = manifestOf('.')
-const plugins = readdirSync(join(ROOT, 'plugins')).map((name) => `plugins/${name}`)
-const host = ['bin', 'schemas', 'docs', 'README.md', ...['src/host', 'src/kit'].flatMap(builtParts)]
+const plugins = pluginNames().map((name) => `plugins/${name}`)
+const host = [
+  'bin/run.js',
+  'bin/package.json',
+  'schemas',
+  'docs',
+  'README.md',
+  ...['src/host', 'src/kit'].flatMap(builtParts),
+]
 const oclif = Object.entries(root.dependencies).filter(([name]) => name.startsWith('@oclif/'))
 const dependencies = {...Object.fromEntries(oclif), ...manifestOf('src/kit').dependencies}
 

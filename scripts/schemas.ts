@@ -1,29 +1,12 @@
-import {readdirSync, readFileSync} from 'node:fs'
-import {join} from 'node:path'
-import {fileURLToPath} from 'node:url'
+import {basename, join} from 'node:path'
 import {dereference} from '@apidevtools/json-schema-ref-parser'
 import {Ajv2020, type Options} from 'ajv/dist/2020.js'
 import standalone from 'ajv/dist/standalone/index.js'
 import {AJV_OPTIONS} from '../src/contracts/src/validation.ts'
+import {replaceFile} from '../src/host/src/replace-file.ts'
+import {filesUnder, type Json, ROOT} from './packages.ts'
 
-export const ROOT = fileURLToPath(new URL('..', import.meta.url))
 export const SCHEMAS = join(ROOT, 'schemas')
-
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- build scripts walk schemas and manifests freely
-export type Json = any
-
-export function readJson(path: string): Json {
-  return JSON.parse(readFileSync(path, 'utf8'))
-}
-
-/** Paths under `folder` that end in `suffix`, relative to it. */
-export function filesUnder(folder: string, suffix: string): string[] {
-  const paths = readdirSync(folder, {recursive: true, encoding: 'utf8'})
-  return paths
-    .filter((path) => path.endsWith(suffix))
-    .map((path) => path.replaceAll('\\', '/'))
-    .sort()
-}
 
 /** A schema with every `$ref` replaced by its target, so that it stands alone. */
 export async function selfContained(name: string): Promise<Json> {
@@ -41,8 +24,31 @@ export function validatorSource(schema: Json, options: Options = {}): string {
 }
 
 /** Goes straight to an event's own kind. Trying each kind in turn was most of the cost of reading a journal. */
-export function eventValidatorSource({allOf: [envelope, body], ...schema}: Json): string {
+function eventValidatorSource({allOf: [envelope, body], ...schema}: Json): string {
   const kindsIn = (union: Json): Json[] => (union.anyOf ? union.anyOf.flatMap(kindsIn) : [union])
   const byKind = {type: 'object', discriminator: {propertyName: 'kind'}, oneOf: kindsIn(body)}
   return validatorSource({...schema, allOf: [envelope, byKind]}, {discriminator: true})
+}
+
+/** What `@terminal221b/contracts/validators/*` resolves to. */
+export async function writeRecordValidators(): Promise<void> {
+  const output = join(ROOT, 'src/contracts/dist/validators')
+  for (const file of filesUnder(join(SCHEMAS, 'records'), '.json')) {
+    const name = basename(file, '.json')
+    const schema = await selfContained(`records/${file}`)
+    replaceFile(
+      join(output, `${name}.cjs`),
+      name === 'event' ? eventValidatorSource(schema) : validatorSource(schema),
+      {flush: false},
+    )
+    replaceFile(
+      join(output, `${name}.d.cts`),
+      `import type {Validator} from '../../src/validation.ts'
+import type {${schema.title}} from '../../src/generated/records/${name}.ts'
+declare const validate: Validator<${schema.title}>
+export = validate
+`,
+      {flush: false},
+    )
+  }
 }

@@ -3,7 +3,8 @@ import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import ts from 'typescript'
 import {inputLabel} from '../src/contracts/src/base-command.ts'
-import {filesUnder, type Json, ROOT, SCHEMAS, selfContained} from './schemas.ts'
+import {filesUnder, type Json, ROOT} from './packages.ts'
+import {SCHEMAS, selfContained} from './schemas.ts'
 
 const CONTRACTS = join(ROOT, 'src/contracts/src')
 

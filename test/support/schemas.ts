@@ -1,6 +1,7 @@
 import {existsSync, readFileSync} from 'node:fs'
 import {Ajv2020} from 'ajv/dist/2020.js'
-import {filesUnder, SCHEMAS} from '../../scripts/schemas.ts'
+import {filesUnder} from '../../scripts/packages.ts'
+import {SCHEMAS} from '../../scripts/schemas.ts'
 
 const ajv = new Ajv2020({strict: false, allErrors: true})
 for (const file of filesUnder(SCHEMAS, '.json')) {

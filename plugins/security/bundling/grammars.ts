@@ -3,12 +3,10 @@ import {mkdirSync, readFileSync, writeFileSync} from 'node:fs'
 import {createRequire} from 'node:module'
 import {join} from 'node:path'
 import {brotliCompressSync, constants} from 'node:zlib'
-import type {Plugin} from 'esbuild'
 import {GRAMMARS} from '../src/flow/parse/grammars.ts'
 
 const {resolve} = createRequire(import.meta.url)
 const FOLDER = join(import.meta.dirname, '../assets/grammars')
-const LATE_IMPORT = 'const { createRequire } = await import("module");'
 const CREDIT = 'The grammars are those of github.com/tree-sitter, under the MIT licence, as built by Microsoft.'
 
 function store(name: string, file: string): void {
@@ -16,21 +14,10 @@ function store(name: string, file: string): void {
   writeFileSync(join(FOLDER, `${name}.wasm.br`), brotliCompressSync(readFileSync(resolve(file)), {params}))
 }
 
-export default {
-  name: 'grammars',
-  setup(bundler) {
-    // Made into CommonJS, this import would call the library's own `require` variable before that is set.
-    bundler.onLoad({filter: /web-tree-sitter\.js$/}, ({path}) => {
-      const source = readFileSync(path, 'utf8')
-      if (!source.includes(LATE_IMPORT)) throw new Error(`${path} has changed. See whether it still needs this edit.`)
-      return {contents: `import {createRequire} from 'node:module'\n${source.replace(LATE_IMPORT, '')}`}
-    })
-    bundler.onStart(() => {
-      mkdirSync(FOLDER, {recursive: true})
-      store('parser', 'web-tree-sitter/web-tree-sitter.wasm')
-      for (const name of GRAMMARS) store(name, `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`)
-      const licence = readFileSync(resolve('@vscode/tree-sitter-wasm/LICENSE'), 'utf8')
-      writeFileSync(join(FOLDER, 'LICENSE'), `${CREDIT}\n\n${licence}`)
-    })
-  },
-} satisfies Plugin
+export default function writeGrammars(): void {
+  mkdirSync(FOLDER, {recursive: true})
+  store('parser', 'web-tree-sitter/web-tree-sitter.wasm')
+  for (const name of GRAMMARS) store(name, `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`)
+  const licence = readFileSync(resolve('@vscode/tree-sitter-wasm/LICENSE'), 'utf8')
+  writeFileSync(join(FOLDER, 'LICENSE'), `${CREDIT}\n\n${licence}`)
+}

@@ -3,7 +3,7 @@ import {createRequire} from 'node:module'
 import {dirname, join} from 'node:path'
 import {Script} from 'node:vm'
 
-/** Loads a module that our own build made, by its absolute path. */
+/** Gives one of our own modules, or a promise of it, by its absolute path. */
 export type BuiltLoader = (path: string) => unknown
 
 /** A code cache is good only for the Node that made it. Any other compiles the source as usual. */

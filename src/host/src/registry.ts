@@ -32,7 +32,7 @@ export class Registry implements Extensions {
 
   async moduleAt<Module extends {default: unknown}>({plugin, url, bundled}: Origin): Promise<Module> {
     try {
-      const loaded = bundled ? this.#loadBuilt(fileURLToPath(url)) : await import(url)
+      const loaded = bundled ? await this.#loadBuilt(fileURLToPath(url)) : await import(url)
       // A CommonJS module that was compiled from an ES one has its exports a level down.
       const module = loaded.default?.__esModule ? loaded.default : loaded
       if (typeof module.default !== 'object') throw new Error(`${url} must export an object as its default.`)
