@@ -15,7 +15,7 @@ const NEVER_IN_A_HURRY = [
   /node_modules\/(@(modelcontext|agentclient)protocol|zod|html-to-text|htmlparser2|simple-git|re2js|@actions)\//,
   /node_modules\/(listr2|log-update|node-fetch|semver|jsonc-parser|yauzl|tar-stream)\//,
   /^src\/((inspect|authoring|dependencies|analyzers)\/|import\/import-findings)/,
-  /^src\/runtimes\/turn|node_modules\/ajv\/dist\/core/,
+  /^src\/external\/external-agent|node_modules\/ajv\/dist\/core/,
   /^src\/(fix\/(dependencies|sarif|commits)|fixes\/(?!languages)\w+)\//,
   /secrets\/custom\/(?!load|gitleaks\/file)|^src\/(history\/own-rules|user-rules\/secret-rules)/,
 ]

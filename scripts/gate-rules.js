@@ -48,7 +48,8 @@ const POWERS = {
       // Programs that the user named, by a flag or in trusted config. docs/reference/threat-model.md lists them.
       'plugins/security/src/analyzers/workbench.ts',
       'plugins/agents/src/{acp/client/agent-process,exec/launch}.ts',
-      'plugins/chat/src/{providers/local/server,mcp/stdio-link}.ts',
+      'plugins/providers/src/local/server.ts',
+      'plugins/chat/src/mcp/stdio-link.ts',
     ],
   },
   'use-network': {
@@ -68,7 +69,8 @@ const POWERS = {
     allowed: [
       'src/kit/src/private/network/**',
       // Called by the outbound gate, with text that it has redacted and journalled.
-      'plugins/chat/src/{providers,web,mcp}/**',
+      'plugins/providers/src/**',
+      'plugins/chat/src/{web,mcp}/**',
       // Logging in, which sends nothing of a workspace.
       'src/kit/src/private/credentials/tokens.ts',
       'plugins/setup/src/auth/redirect.ts',
@@ -76,14 +78,14 @@ const POWERS = {
       'plugins/security/src/dependencies/database.ts',
       // Pipes and Unix sockets.
       'src/kit/src/private/commands/supervise.ts',
-      'plugins/chat/src/engine/{socket,server/serve}.ts',
+      'plugins/chat/src/serve/{socket,server/serve}.ts',
     ],
   },
   'load-provider': {
     message: 'Reach a model through context.outbound.',
     selectors: [
       'CallExpression[callee.property.name=/^load/][arguments.0.value="providers"]',
-      ...loading('.*/providers/.*/provider.ts'),
+      ...loading('.*/providers/src/.*'),
     ],
     allowed: ['src/kit/src/private/outbound/router.ts'],
   },
@@ -114,7 +116,7 @@ const POWERS = {
       'plugins/agents/src/{history/database,history/prune,import/imported-session,listing/firings}.ts',
       'plugins/security/src/{flow/project/store,dependencies/database}.ts',
       'plugins/case/src/{store/*,signing/signer,task/records}.ts',
-      'plugins/chat/src/{engine/socket,engine/server/serve,sessions/catalogue,ui/preferences}.ts',
+      'plugins/chat/src/{serve/socket,serve/server/serve,history/catalogue,ui/preferences}.ts',
       'plugins/chat/src/{mcp/tool-cache,subagents/hand-back,subagents/memory}.ts',
       // Temporary copies and pipes.
       'plugins/chat/src/subagents/copy.ts',

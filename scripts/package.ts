@@ -9,15 +9,28 @@ const output = resolve(process.argv[2] ?? join(ROOT, 'packages'))
 const manifestOf = (folder: string): Json => readJson(join(ROOT, folder, 'package.json'))
 const builtParts = (folder: string): string[] => [`${folder}/package.json`, `${folder}/dist`]
 
-/** Packs `paths` under `base`, with a manifest that has lost whatever only a checkout needs. */
+/** Copies `paths` under `base`, with a manifest that has lost whatever only a checkout needs. */
+function stageFiles(stage: string, manifest: Json, base: string, paths: readonly string[]): void {
+  const forCheckout = ['devDependencies', 'workspaces', 'scripts', 'files', 'build']
+  const published: Json = Object.fromEntries(Object.entries(manifest).filter(([field]) => !forCheckout.includes(field)))
+  // No registry has our plugins, so one that another cannot work without travels inside it, and oclif loads both.
+  for (const name of manifest.build?.packedWith ?? []) {
+    const inner = manifestOf(`plugins/${name}`)
+    stageFiles(join(stage, 'node_modules', inner.name), inner, `plugins/${name}`, ['dist'])
+    const names = [...(published.bundleDependencies ?? []), inner.name]
+    published.dependencies = {...published.dependencies, [inner.name]: inner.version}
+    published.bundleDependencies = names
+    published.oclif = {...published.oclif, plugins: names}
+  }
+  for (const path of paths) cpSync(join(ROOT, base, path), join(stage, path), {recursive: true})
+  cpSync(join(ROOT, 'LICENSE'), join(stage, 'LICENSE'))
+  writeFileSync(join(stage, 'package.json'), JSON.stringify(published, undefined, 2))
+}
+
 function pack(manifest: Json, base: string, paths: readonly string[]): void {
   const stage = mkdtempSync(join(tmpdir(), 'terminal221b-package-'))
-  const forCheckout = ['devDependencies', 'workspaces', 'scripts', 'files', 'build']
-  const published = Object.entries(manifest).filter(([field]) => !forCheckout.includes(field))
   try {
-    for (const path of paths) cpSync(join(ROOT, base, path), join(stage, path), {recursive: true})
-    cpSync(join(ROOT, 'LICENSE'), join(stage, 'LICENSE'))
-    writeFileSync(join(stage, 'package.json'), JSON.stringify(Object.fromEntries(published), undefined, 2))
+    stageFiles(stage, manifest, base, paths)
     const file = execFileSync('npm', ['pack', '--silent', '--pack-destination', output], {cwd: stage, encoding: 'utf8'})
     console.log(join(output, file.trim()))
   } finally {

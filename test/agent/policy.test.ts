@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs'
 import {expect} from 'chai'
-import {isTestFile} from '../../plugins/chat/src/agent/modes.ts'
+import {isTestFile} from '../../plugins/chat/src/tools/modes.ts'
 import {toolCall} from '../support/model-server.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {allow, calls, closesSessions, desk, until} from './support.ts'

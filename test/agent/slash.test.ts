@@ -1,7 +1,7 @@
 import {existsSync, statSync} from 'node:fs'
 import {expect} from 'chai'
 import type {Choice, OpenOptions, SlashHost, Text} from '@terminal221b/contracts'
-import {plainText} from '../../plugins/chat/src/sessions/display.ts'
+import {plainText} from '../../plugins/chat/src/text/display.ts'
 import {type Reply, sentText, toolCall} from '../support/model-server.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {allow, closesSessions, desk, until} from './support.ts'

@@ -6,7 +6,7 @@ import {readFileSync} from 'node:fs'
 import {Project, ROOT} from '../support/cli.ts'
 import {type ModelRequest, modelServer, type Reply, toolResults} from '../support/model-server.ts'
 
-const PLUGINS = ['src/kit', 'plugins/chat', 'plugins/patch', 'plugins/security']
+const PLUGINS = ['src/kit', 'plugins/chat', 'plugins/providers', 'plugins/patch', 'plugins/security']
 
 /** The plugins' own contributions, loaded from source into this process. `extra` stands for a third party's tools. */
 function extensionsWith(extra: Record<string, object>) {

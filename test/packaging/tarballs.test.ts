@@ -2,6 +2,7 @@ import {readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
 import {Project, ROOT, scratchFolder} from '../support/cli.ts'
+import {modelServer, sentText} from '../support/model-server.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {
   expectMainJobToWork,
@@ -77,6 +78,15 @@ describe('the packaged tarballs', function () {
     const env = {npm_config_offline: 'true'}
     expect((await user.run(['plugins', 'uninstall', 'security'], {env})).code).to.equal(0)
     expect((await user.json(['security', 'scan'])).error.code).to.equal('plugin_missing')
+  })
+
+  it('chats with only the host and the chat tarball, which brings the providers', async () => {
+    const user = await hostWith('chat', {'note.txt': 'The word is quince.\n'})
+    const {env, requests, close} = await modelServer({calls: [{name: 'read', input: {path: 'note.txt'}}]}, 'Quince.')
+    const {code, result} = await user.json(['run', 'which word?'], {env}).finally(close)
+    expect([code, result.text]).to.deep.equal([0, 'Quince.'])
+    expect(sentText(requests[1])).to.include('The word is quince.')
+    expect((await user.json(['models', '--provider', 'local'])).code).to.equal(0)
   })
 
   it('keeps cases with only the host and the case plugin, in at most 50 MB', async () => {

@@ -1,6 +1,6 @@
 import {expect} from 'chai'
 import fc from 'fast-check'
-import {CallDrafts} from '../../plugins/chat/src/providers/chat-completions/call-drafts.ts'
+import {CallDrafts} from '../../plugins/providers/src/chat-completions/call-drafts.ts'
 import {apiError, modelServer} from '../support/model-server.ts'
 import {chunk, rawEvents} from '../support/openai-streams.ts'
 import {callsOf, failureOf, gateTo, gateWith, pairsIn, READ, resultsFor, user} from './support.ts'

@@ -3,8 +3,10 @@ import {join} from 'node:path'
 import runs from '../../src/kit/src/private/run.ts'
 import {Project, ROOT} from '../support/cli.ts'
 
-const {providers} = JSON.parse(readFileSync(join(ROOT, 'plugins/chat/package.json'), 'utf8')).terminal221b.contributes
-const sourceOf = (id: string) => join(ROOT, 'plugins/chat', providers[id].replace('dist', 'src').replace(/js$/, 'ts'))
+const {providers} = JSON.parse(readFileSync(join(ROOT, 'plugins/providers/package.json'), 'utf8')).terminal221b
+  .contributes
+const sourceOf = (id: string) =>
+  join(ROOT, 'plugins/providers', providers[id].replace('dist', 'src').replace(/js$/, 'ts'))
 
 export const KEY = 'the-key-of-this-test'
 

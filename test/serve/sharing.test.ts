@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs'
 import {expect} from 'chai'
-import {serverStatus} from '../../plugins/chat/src/engine/client/control.ts'
+import {serverStatus} from '../../plugins/chat/src/serve/client/control.ts'
 import {closesSessions} from '../agent/support.ts'
 import {heldReply} from '../interface/support.ts'
 import {scratchFolder} from '../support/cli.ts'

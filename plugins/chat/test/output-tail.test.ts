@@ -1,5 +1,5 @@
 import {expect} from 'chai'
-import {OutputTail} from '../src/agent/output-tail.ts'
+import {OutputTail} from '../src/tools/output-tail.ts'
 
 const shownOf = (...pieces: string[]) =>
   new Promise<string[]>((resolve) => {

@@ -34,7 +34,7 @@ export type ExtensionPoint = keyof ExtensionPoints
 export const USUAL_CONTRIBUTORS: Readonly<Record<ExtensionPoint, string>> = {
   scanners: 'security',
   flowModels: 'security',
-  providers: 'chat',
+  providers: 'providers',
   patcher: 'patch',
   tools: 'chat',
   agent: 'chat',

@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
+import type {Interfaces} from '@oclif/core'
 import {CliError, type Extensions, type PluginInfo} from '@terminal221b/contracts'
 
 export const OWN_SCOPE = '@terminal221b/'
@@ -9,6 +10,22 @@ export const shortName = (packageName: string): string => packageName.replace(`$
 /** The commands of each of our own plugins, installed or not. The build writes it. */
 export function readCatalogue(root: string): Record<string, string[]> {
   return JSON.parse(readFileSync(join(root, 'src/host/dist/catalogue.json'), 'utf8'))
+}
+
+type Package = Pick<Interfaces.Plugin, 'name' | 'pjson'>
+
+const providerIds = ({pjson}: Package): string[] => Object.keys(pjson.terminal221b?.contributes?.providers ?? {})
+
+/**
+ * A copy that the user installed or linked takes the place of a shipped plugin. In release 0.1.0 the providers were part
+ * of chat, so they also make way for a copy of that chat, or for a plugin that took their ids while chat was disabled.
+ */
+export function isReplaced(shipped: Package, added: readonly Package[], disabled: readonly string[]): boolean {
+  const takesProviders = (plugin: Package): boolean =>
+    !disabled.includes(shortName(plugin.name)) &&
+    (shortName(plugin.name) === 'chat' || disabled.includes('chat')) &&
+    providerIds(plugin).some((id) => providerIds(shipped).includes(id))
+  return added.some((plugin) => plugin.name === shipped.name || takesProviders(plugin))
 }
 
 export const installAdvice = (name: string): string =>

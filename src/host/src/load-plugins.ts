@@ -7,7 +7,7 @@ import {commandFromSchema} from '@terminal221b/contracts/base-command'
 import type {BuiltLoader} from './built-modules.ts'
 import {readDisabled} from './disabled-plugins.ts'
 import {execute} from './execute.ts'
-import {readCatalogue, shortName} from './first-party.ts'
+import {isReplaced, readCatalogue, shortName} from './first-party.ts'
 import {printWarning} from './output.ts'
 import {type DeclaredCommand, readDeclarations} from './plugin-declarations.ts'
 import {Registry} from './registry.ts'
@@ -103,9 +103,8 @@ export async function loadProgram({root, load}: Installation, argv: readonly str
   for (const folder of ['src/host', 'src/kit']) activate(shippedPlugin(join(root, folder)))
 
   const added = config.getPluginsList().filter((plugin) => plugin.type !== 'core' && 'terminal221b' in plugin.pjson)
-  // A copy that the user installed or linked takes the place of the shipped one.
-  const shipped = shippedPlugins(root).filter(({name}) => !added.some((copy) => copy.name === name))
   const disabled = readDisabled(config.dataDir)
+  const shipped = shippedPlugins(root).filter((plugin) => !isReplaced(plugin, added, disabled))
   for (const plugin of [...shipped, ...added]) {
     const about = describe(plugin)
     const status = disabled.includes(about.name) ? 'disabled' : 'enabled'

@@ -1,7 +1,7 @@
 import {isatty} from 'node:tty'
 import type {Command} from '@terminal221b/contracts'
 import type {ChatInput, ChatResult} from '@terminal221b/contracts/commands/chat'
-import {isComplete, runHeadless} from '../agent/headless.ts'
+import {isComplete, runHeadless} from '../headless.ts'
 import {canDraw, launch} from '../ui/launch.ts'
 
 /** Only a headless turn has a result. */

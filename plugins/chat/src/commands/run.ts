@@ -1,6 +1,6 @@
 import type {Command} from '@terminal221b/contracts'
 import type {RunInput, RunResult} from '@terminal221b/contracts/commands/run'
-import {isComplete, runHeadless} from '../agent/headless.ts'
+import {isComplete, runHeadless} from '../headless.ts'
 
 const command: Command<RunInput, RunResult> = {
   run: runHeadless,

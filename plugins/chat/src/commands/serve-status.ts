@@ -1,7 +1,7 @@
 import {type Command, lines, oneLine, styled} from '@terminal221b/contracts'
 import type {ServeStatusInput, ServeStatusResult} from '@terminal221b/contracts/commands/serve-status'
 import {table} from '@terminal221b/kit/terminal'
-import {serverStatus} from '../engine/client/control.ts'
+import {serverStatus} from '../serve/client/control.ts'
 
 const HEADINGS = ['Session', 'Name', 'Client', 'Process', 'State', 'Workspace']
 

@@ -1,6 +1,6 @@
 import type {Command} from '@terminal221b/contracts'
 import type {ServeStopInput, ServeStopResult} from '@terminal221b/contracts/commands/serve-stop'
-import {stopServer} from '../engine/client/control.ts'
+import {stopServer} from '../serve/client/control.ts'
 
 const command: Command<ServeStopInput, ServeStopResult> = {
   run: (_, context) => stopServer(context),

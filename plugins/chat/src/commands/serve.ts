@@ -1,7 +1,7 @@
 import type {Command} from '@terminal221b/contracts'
 import type {ServeInput, ServeResult} from '@terminal221b/contracts/commands/serve'
-import {serve} from '../engine/server/serve.ts'
-import {dropOwnVariables} from '../engine/setup.ts'
+import {serve} from '../serve/server/serve.ts'
+import {dropOwnVariables} from '../serve/setup.ts'
 
 const command: Command<ServeInput, ServeResult> = {
   async run(_, context) {

@@ -1,6 +1,6 @@
 import {type Command, counted, lines} from '@terminal221b/contracts'
 import type {SessionsDeleteInput, SessionsDeleteResult} from '@terminal221b/contracts/commands/sessions-delete'
-import {deleteSession, findSession} from '../sessions/catalogue.ts'
+import {deleteSession, findSession} from '../history/catalogue.ts'
 
 const command: Command<SessionsDeleteInput, SessionsDeleteResult> = {
   async run({session}, {directories, workspace, signal}) {

@@ -3,9 +3,9 @@ import {type Command, lines, oneLine} from '@terminal221b/contracts'
 import type {SessionsExportInput, SessionsExportResult} from '@terminal221b/contracts/commands/sessions-export'
 import {journalPath} from '@terminal221b/kit/journal'
 import {writeExport} from '@terminal221b/kit/storage'
-import {findSession} from '../sessions/catalogue.ts'
-import {markdownOf} from '../sessions/markdown.ts'
-import {readTranscript} from '../sessions/transcript.ts'
+import {findSession} from '../history/catalogue.ts'
+import {markdownOf} from '../history/markdown.ts'
+import {readTranscript} from '../history/transcript.ts'
 
 const command: Command<SessionsExportInput, SessionsExportResult> = {
   run(input, {directories, workspace}) {

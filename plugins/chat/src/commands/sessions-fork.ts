@@ -2,9 +2,9 @@ import {existsSync} from 'node:fs'
 import {type Command, lines} from '@terminal221b/contracts'
 import type {SessionsForkInput, SessionsForkResult} from '@terminal221b/contracts/commands/sessions-fork'
 import {isRemoteAddress} from '@terminal221b/kit/remote'
-import {startRun} from '../agent/own-run.ts'
-import {findContinuable} from '../sessions/catalogue.ts'
-import {copyConversation} from '../sessions/fork.ts'
+import {startRun} from '../session/own-run.ts'
+import {findContinuable} from '../history/catalogue.ts'
+import {copyConversation} from '../history/fork.ts'
 
 const command: Command<SessionsForkInput, SessionsForkResult> = {
   async run({session, line}, context) {

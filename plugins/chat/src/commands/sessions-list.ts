@@ -1,8 +1,8 @@
 import {type Command, lines, styled} from '@terminal221b/contracts'
 import type {SessionsListInput, SessionsListResult} from '@terminal221b/contracts/commands/sessions-list'
 import {table} from '@terminal221b/kit/terminal'
-import {conversations} from '../sessions/catalogue.ts'
-import {ageOf, shortened} from '../sessions/display.ts'
+import {conversations} from '../history/catalogue.ts'
+import {ageOf, shortened} from '../text/display.ts'
 
 const HEADINGS = ['Session', 'Used', 'Turns', 'Subagents', 'Name', 'Workspace', 'First prompt']
 const TITLE_LENGTH = 50

@@ -1,10 +1,10 @@
 import {type Command, counted, type Entry, lines, oneLine, styled} from '@terminal221b/contracts'
 import type {SessionsShowInput, SessionsShowResult} from '@terminal221b/contracts/commands/sessions-show'
 import {journalPath} from '@terminal221b/kit/journal'
-import {findSession} from '../sessions/catalogue.ts'
-import {entryText, plainText} from '../sessions/display.ts'
-import {eventsOfKind} from '../sessions/history.ts'
-import {readTranscript} from '../sessions/transcript.ts'
+import {findSession} from '../history/catalogue.ts'
+import {entryText, plainText} from '../text/display.ts'
+import {eventsOfKind} from '../history/events.ts'
+import {readTranscript} from '../history/transcript.ts'
 
 const command: Command<SessionsShowInput, SessionsShowResult> = {
   run(input, {directories, workspace}) {

@@ -1,7 +1,7 @@
 import {Client, SdkErrorCode, SdkHttpError} from '@modelcontextprotocol/client'
 import {CliError, hasCode, isCliError, messageOf, type RunContext, type ToolResult} from '@terminal221b/contracts'
 import type {McpListedTool} from '@terminal221b/contracts/records/mcp-tools'
-import {interruptible} from '../agent/interruptible.ts'
+import {interruptible} from '../waiting.ts'
 import type {Definition} from './definition.ts'
 import {httpLink} from './http-link.ts'
 import type {Link} from './link.ts'

@@ -4,7 +4,7 @@ import type {McpListedTool} from '@terminal221b/contracts/records/mcp-tools'
 import {mapStrings} from '@terminal221b/kit/json'
 import {formatBytes, KB} from '@terminal221b/kit/text'
 import ajv from 'ajv/dist/2020.js'
-import {clipped} from '../agent/clip.ts'
+import {clipped} from '../text/clip.ts'
 
 const MAX_DESCRIPTION_BYTES = 2 * KB
 const MAX_SCHEMA_BYTES = 32 * KB

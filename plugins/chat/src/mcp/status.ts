@@ -2,7 +2,7 @@ import {counted, lines, oneLine, styled, type Text} from '@terminal221b/contract
 import type {McpServerStatus} from '@terminal221b/contracts/commands/mcp-list'
 import type {McpListedTool} from '@terminal221b/contracts/records/mcp-tools'
 import {table} from '@terminal221b/kit/terminal'
-import {shortened} from '../sessions/display.ts'
+import {shortened} from '../text/display.ts'
 import {type Definition, offeredName, permissionOf} from './definition.ts'
 
 const DESCRIPTION_LENGTH = 40

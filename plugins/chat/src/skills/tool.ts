@@ -1,6 +1,6 @@
 import {counted, type RunContext, type Tool} from '@terminal221b/contracts'
 import {KB} from '@terminal221b/kit/text'
-import {shortened} from '../sessions/display.ts'
+import {shortened} from '../text/display.ts'
 import {pageOf} from '../tools/page.ts'
 import {findSkills, skillNamed} from './find.ts'
 import type {Skill} from './skill.ts'

@@ -1,6 +1,6 @@
 import {oneLine, styled, type SlashCommand} from '@terminal221b/contracts'
 import {contextListing} from '../ask/context-listing.ts'
-import {stacked} from '../sessions/display.ts'
+import {stacked} from '../text/display.ts'
 import {contextLine} from './shared/figures.ts'
 import {inSessionWorkspace} from './shared/session-run.ts'
 

@@ -1,6 +1,6 @@
 import type {SlashCommand} from '@terminal221b/contracts'
 import {writeExport} from '@terminal221b/kit/storage'
-import {markdownOf} from '../sessions/markdown.ts'
+import {markdownOf} from '../history/markdown.ts'
 import {pathFrom, required} from './shared/arguments.ts'
 
 const command: SlashCommand = {

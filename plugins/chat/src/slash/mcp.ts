@@ -5,7 +5,7 @@ import {journalPath} from '@terminal221b/kit/journal'
 import {definitionsIn} from '../mcp/definition.ts'
 import {statusOf, statusText} from '../mcp/status.ts'
 import {cachedTools} from '../mcp/tool-cache.ts'
-import {eventsOfKind} from '../sessions/history.ts'
+import {eventsOfKind} from '../history/events.ts'
 import {inSessionWorkspace} from './shared/session-run.ts'
 
 /** From the journal, since the servers may belong to another process. Those of an earlier run have ended. */

@@ -1,5 +1,5 @@
 import {CliError, type SlashHost, type SlashCommand} from '@terminal221b/contracts'
-import {shortened} from '../sessions/display.ts'
+import {shortened} from '../text/display.ts'
 import {lastTurn, rewindTo} from './shared/rewinding.ts'
 
 async function pickTurn(host: SlashHost): Promise<number | undefined> {

@@ -1,5 +1,5 @@
 import {oneLine, type SlashCommand, styled} from '@terminal221b/contracts'
-import {stacked} from '../sessions/display.ts'
+import {stacked} from '../text/display.ts'
 import {findSkills, skillNamed, userSkillsFolder} from '../skills/find.ts'
 import {SKILL} from '../skills/tool.ts'
 import {inSessionWorkspace} from './shared/session-run.ts'

@@ -1,6 +1,6 @@
 import type {SlashCommand, UsageReport} from '@terminal221b/contracts'
 import {table} from '@terminal221b/kit/terminal'
-import {stacked} from '../sessions/display.ts'
+import {stacked} from '../text/display.ts'
 import {contextLine, digits} from './shared/figures.ts'
 
 const HEADINGS = ['Model', 'Requests', 'In', 'Cached', 'Out', 'Cost']

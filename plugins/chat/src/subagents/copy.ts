@@ -6,7 +6,7 @@ import {localDisk} from '@terminal221b/kit/files'
 import {git, tryGit, withWorktree, type Worktree} from '@terminal221b/kit/git'
 import {decodeText} from '@terminal221b/kit/text'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
-import {GUARDS_THE_AGENT} from '../agent/gated-call.ts'
+import {GUARDS_THE_AGENT} from '../tools/gated-call.ts'
 
 /** These outrank the project's own, so bytes are compared as they are and no filter runs. */
 const ATTRIBUTES = '* -text -ident -filter -working-tree-encoding !diff\n'

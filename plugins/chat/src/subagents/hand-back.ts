@@ -1,8 +1,8 @@
 import {counted, messageOf, type Refusal, reportOf, type RunContext} from '@terminal221b/contracts'
 import {writePrivateFile} from '@terminal221b/kit/storage'
-import type {Engine} from '../agent/engine.ts'
-import {GatedCall} from '../agent/gated-call.ts'
-import {keptDiffPath} from '../sessions/catalogue.ts'
+import type {CallScope} from '../tools/call-scope.ts'
+import {GatedCall} from '../tools/gated-call.ts'
+import {keptDiffPath} from '../history/catalogue.ts'
 import type {CopyChanges} from './copy.ts'
 
 const MAX_PATHS_NAMED = 20
@@ -30,14 +30,14 @@ export function keep({whole}: CopyChanges, {directories, journal}: RunContext): 
 /** Puts a worker's diff through the write gate, under the mode and the approval setting that hold now. */
 export async function handBack(
   changes: CopyChanges,
-  {name, engine, real}: {name: string; engine: Engine; real: RunContext},
+  {name, scope, real}: {name: string; scope: CallScope; real: RunContext},
   signal: AbortSignal,
 ): Promise<HandBack> {
   const {diff, leftOut} = changes
   const unreviewable =
     leftOut.length > 0 ? [`Not applied, since only text files can be reviewed: ${named(leftOut)}.`] : []
   const label = `the diff of ${name}`
-  const call = new GatedCall(engine, {callId: 'hand-back', name: 'write', label, input: {}, by: 'model'}, false, signal)
+  const call = new GatedCall(scope, {callId: 'hand-back', name: 'write', label, input: {}, by: 'model'}, false, signal)
   try {
     if (diff.length === 0) return {remarks: [...unreviewable, keep(changes, real)], isWithheld: true}
     const patcher = await real.extensions.load('patcher')

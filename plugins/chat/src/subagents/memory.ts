@@ -5,7 +5,7 @@ import {sha256Hex} from '@terminal221b/kit/digest'
 import {readInputFile} from '@terminal221b/kit/files'
 import {writePrivateFile} from '@terminal221b/kit/storage'
 import {decodeText, formatBytes, KB, MB} from '@terminal221b/kit/text'
-import {shortened} from '../sessions/display.ts'
+import {shortened} from '../text/display.ts'
 
 const NAME = /^\w[\w .-]{0,63}$/
 const SUFFIX = '.md'

@@ -1,6 +1,6 @@
 import type {SessionSettings, SubagentRole, Tool, ToolAccess} from '@terminal221b/contracts'
-import type {ModeRules} from '../agent/modes.ts'
-import {SYSTEM_PROMPT} from '../agent/prompts.ts'
+import type {ModeRules} from '../tools/modes.ts'
+import {SYSTEM_PROMPT} from '../text/system-prompt.ts'
 import {DELEGATION_TOOLS, type Tier} from './tools.ts'
 
 interface Role {
@@ -62,7 +62,7 @@ export function narrowed(mode: ModeRules, role: SubagentRole): ModeRules {
 
 const asksForWrites = ({approve}: SessionSettings): boolean => approve === 'off' || approve === 'advisory'
 
-/** Edits in a copy are not asked for, so where the parent's would be, what they make must not reach the network. */
+/** Edits in a copy need no approval, so where the parent's would, what they make must not reach the network. */
 export function inheritedSettings(parent: SessionSettings, model: string, worktree: boolean): SessionSettings {
   const {mode, approve, sandbox, network, effort, profile} = parent
   return {model, mode, approve, sandbox, network: network && !(worktree && asksForWrites(parent)), effort, profile}

@@ -15,13 +15,13 @@ import {
 import type {SubagentChanged} from '@terminal221b/contracts/events/subagent'
 import {digestOf} from '@terminal221b/kit/digest'
 import {journalPath, linesBackwards, SUBAGENT_COMMAND} from '@terminal221b/kit/journal'
-import {Broadcast} from '../agent/broadcast.ts'
-import {Engine} from '../agent/engine.ts'
-import {Turn} from '../agent/loop.ts'
-import {pathsOf} from '../agent/rewind.ts'
-import {shortened} from '../sessions/display.ts'
-import {readTranscript} from '../sessions/transcript.ts'
-import {usageByModel} from '../sessions/usage.ts'
+import {Broadcast} from '../broadcast.ts'
+import {pathsOf} from '../history/events.ts'
+import type {CallScope, Permissions} from '../tools/call-scope.ts'
+import type {ChildSession, ParentSession} from './interfaces.ts'
+import {shortened} from '../text/display.ts'
+import {readTranscript} from '../history/transcript.ts'
+import {usageByModel} from '../history/usage.ts'
 import type {Copy} from './copy.ts'
 import {handBack, keep} from './hand-back.ts'
 import {inheritedSettings, isTighter} from './roles.ts'
@@ -32,10 +32,12 @@ const USUAL_MAX_STEPS = 50
 const LINE_LENGTH = 200
 const EXIT_CODES = {done: 0, truncated: 1, budget: 1, failed: 1, interrupted: 130} as const
 
-export interface Brief extends Required<Omit<Assignment, 'tier'>> {
+export interface SubagentSpec extends Required<Omit<Assignment, 'tier'>> {
   readonly name: string
   readonly model: string
   readonly callId: string
+  /** Those of the turn that delegates. */
+  readonly permissions: Permissions
 }
 
 export interface Outcome extends Pick<TurnResult, 'ended' | 'text' | 'refused' | 'error'> {
@@ -44,12 +46,13 @@ export interface Outcome extends Pick<TurnResult, 'ended' | 'text' | 'refused' |
   readonly isWithheld?: boolean
 }
 
-export interface Team {
-  readonly parent: Engine
+/** The pool, as one subagent sees it. */
+export interface Owner {
+  readonly parent: ParentSession
   /** Its status has changed. */
   changed(): void
   /** Runs `work` once no other diff is in review, so that one being applied does not make the next stale. */
-  inTurn<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result>
+  reviewAlone<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result>
 }
 
 function headOf(path: string): string | undefined {
@@ -64,7 +67,7 @@ function headOf(path: string): string | undefined {
 
 /** One delegated task: a session of one turn, in a run that branches from its parent's. */
 export class Subagent {
-  readonly brief: Brief
+  readonly spec: SubagentSpec
   /** The parent's turn in which it started. */
   readonly turn: number
   /** Never rejects. */
@@ -73,40 +76,40 @@ export class Subagent {
   outcome: Outcome | undefined
   /** How many of its parent's calls are waiting for it. */
   waiters = 0
-  readonly #team: Team
+  readonly #owner: Owner
   readonly #stop = new AbortController()
-  #engine: Engine | undefined
+  #session: ChildSession | undefined
+  #journal: Journal | undefined
   #sessionId = ''
   #steps = 0
 
-  constructor(brief: Brief, team: Team) {
-    const {name, role, worktree} = brief
-    this.brief = brief
-    this.#team = team
-    this.turn = team.parent.status.turns
+  constructor(spec: SubagentSpec, owner: Owner) {
+    const {name, role, worktree} = spec
+    this.spec = spec
+    this.#owner = owner
+    this.turn = owner.parent.status().turns
     this.supervisor = new Supervisor({
-      parent: team.parent,
+      parent: owner.parent,
       agent: {name, role, worktree},
-      onChange: () => team.changed(),
+      onChange: () => owner.changed(),
       onNote: (note) => this.#mirror({through: 'memory', paths: [note]}),
-      onMessage: ({from, text}) =>
-        this.#engine?.context.journal.append({kind: 'context.added', source: 'message', name: from, text}),
+      onMessage: ({from, text}) => this.#journal?.append({kind: 'context.added', source: 'message', name: from, text}),
     })
     this.finished = this.#live()
       .catch((error: unknown) => this.#failure(error))
       .then((outcome) => {
         this.outcome = outcome
-        this.#engine = undefined
-        team.changed()
+        this.#session = undefined
+        owner.changed()
       })
   }
 
   /** Undefined for the moment before it has a session. */
   get status(): SubagentStatus | undefined {
     if (!this.#sessionId) return undefined
-    const {name, role, model, task, worktree} = this.brief
+    const {name, role, model, task, worktree} = this.spec
     const {outcome, supervisor} = this
-    const [call] = this.#engine?.status.running ?? []
+    const [call] = this.#session?.status().running ?? []
     return {
       ...{name, role, sessionId: this.#sessionId, model, task: shortened(task, LINE_LENGTH), worktree},
       state: outcome ? 'ended' : supervisor.state,
@@ -118,12 +121,12 @@ export class Subagent {
   }
 
   transcript(limit?: number): Entry[] {
-    const path = journalPath(this.#team.parent.context.directories.state, this.#sessionId)
+    const path = journalPath(this.#owner.parent.context.directories.state, this.#sessionId)
     return existsSync(path) ? readTranscript(path, limit) : []
   }
 
   async obey(order: SubagentOrder, sender: Sender): Promise<void> {
-    if (this.outcome) throw new CliError('stale', `${this.brief.name} has ended.`)
+    if (this.outcome) throw new CliError('stale', `${this.spec.name} has ended.`)
     if (order.kind === 'stop') return this.stop()
     if (order.kind === 'pause' || order.kind === 'resume') return this.supervisor.pause(order.kind === 'pause')
     if (order.kind !== 'steer' || !order.text?.trim())
@@ -138,13 +141,13 @@ export class Subagent {
 
   /** Takes its parent's new settings, for the calls that it is in too. */
   follow(parent: SessionSettings): void {
-    const engine = this.#engine
-    if (!engine) return
-    const before = engine.settings
-    const now = inheritedSettings(parent, this.brief.model, this.brief.worktree)
+    const session = this.#session
+    if (!session) return
+    const before = session.status().settings
+    const now = inheritedSettings(parent, this.spec.model, this.spec.worktree)
     if (isTighter(now, before)) this.supervisor.tighten()
     try {
-      if (JSON.stringify(now) !== JSON.stringify(before)) engine.configure(now)
+      if (JSON.stringify(now) !== JSON.stringify(before)) session.configure(now)
     } catch {
       // It must not go on with the old rights.
       void this.stop()
@@ -152,8 +155,8 @@ export class Subagent {
   }
 
   async #live(): Promise<Outcome> {
-    const {parent} = this.#team
-    const {name, role, task, model, callId, background, worktree} = this.brief
+    const {parent} = this.#owner
+    const {name, role, task, model, callId, background, worktree} = this.spec
     const broadcast = new Broadcast()
     broadcast.subscribe((event) => this.#observe(event))
     // The run outlasts an interruption of its turn, so that a worker's diff can still be saved.
@@ -176,13 +179,14 @@ export class Subagent {
         worktree,
       })
       this.#sessionId = sessionId
-      journal.append({kind: 'session.delegated', parent: parent.status.id, name, role, worktree})
-      this.#team.changed()
+      this.#journal = journal
+      journal.append({kind: 'session.delegated', parent: parent.status().id, name, role, worktree})
+      this.#owner.changed()
       outcome = await this.#work(run, broadcast)
     } catch (error) {
       outcome = this.#failure(error)
     } finally {
-      this.#engine = undefined
+      this.#session = undefined
       ended.abort(new CliError('interrupted', 'The subagent has ended.'))
       run.finish(EXIT_CODES[outcome?.ended ?? 'failed'], outcome?.error)
     }
@@ -191,38 +195,30 @@ export class Subagent {
   }
 
   async #work(run: Run, broadcast: Broadcast): Promise<Outcome> {
-    const signal = AbortSignal.any([this.#stop.signal, this.#team.parent.context.signal])
-    if (!this.brief.worktree) return this.#turn(this.#open(run, broadcast), signal)
+    const signal = AbortSignal.any([this.#stop.signal, this.#owner.parent.context.signal])
+    if (!this.spec.worktree) return this.#turn(this.#open(run, broadcast), signal)
     const {Copy} = await import('./copy.ts')
     return Copy.lend(run.context, signal, async (copy) => {
       this.supervisor.patcher = copy.patcher
-      const engine = this.#open({...run, context: copy.context}, broadcast)
-      return this.#withDiff(await this.#turn(engine, signal), copy, {engine, real: run.context}, signal)
+      const session = this.#open({...run, context: copy.context}, broadcast)
+      const outcome = await this.#turn(session, signal)
+      return this.#withDiff(outcome, copy, {scope: session.scope(this.spec.permissions), real: run.context}, signal)
     })
   }
 
-  #open(run: Run, broadcast: Broadcast): Engine {
-    const {settings, options, context, skills} = this.#team.parent
-    const {model, worktree} = this.brief
-    const {config} = context
-    const parentSteps = options.maxSteps ?? config.agent?.maxSteps ?? Infinity
-    const maxSteps = config.subagents?.maxSteps ?? Math.min(USUAL_MAX_STEPS, parentSteps)
-    const {unattended, allowUnsandboxed} = options
-    const own = {command: SUBAGENT_COMMAND, unattended, allowUnsandboxed, maxSteps}
-    this.#engine = new Engine(
-      run,
-      broadcast,
-      own,
-      {settings: inheritedSettings(settings, model, worktree)},
-      this.supervisor,
-    )
-    if (this.#engine.rules.allows.includes('command')) this.#engine.skills = skills
-    return this.#engine
+  #open(run: Run, broadcast: Broadcast): ChildSession {
+    const {parent} = this.#owner
+    const settings = inheritedSettings(parent.status().settings, this.spec.model, this.spec.worktree)
+    return (this.#session = parent.openChild(run, broadcast, settings, this.supervisor))
   }
 
-  async #turn(engine: Engine, signal: AbortSignal): Promise<Outcome> {
-    const {ended, text, refused, error} = await new Turn(engine, signal).run(this.brief.task)
-    const isSpent = ended === 'budget' && this.#steps >= (engine.options.maxSteps ?? 0)
+  async #turn(session: ChildSession, signal: AbortSignal): Promise<Outcome> {
+    const {task, permissions} = this.spec
+    const {config} = this.#owner.parent.context
+    const parentSteps = permissions.maxSteps ?? config.agent?.maxSteps ?? Infinity
+    const maxSteps = config.subagents?.maxSteps ?? Math.min(USUAL_MAX_STEPS, parentSteps)
+    const {ended, text, refused, error} = await session.turn(task, {...permissions, maxSteps}, signal)
+    const isSpent = ended === 'budget' && this.#steps >= maxSteps
     const remark = isSpent
       ? `It used its budget of ${counted(this.#steps, 'step')} (subagents.maxSteps).`
       : error?.message
@@ -233,7 +229,7 @@ export class Subagent {
   async #withDiff(
     outcome: Outcome,
     copy: Copy,
-    {engine, real}: {engine: Engine; real: Run['context']},
+    {scope, real}: {scope: CallScope; real: Run['context']},
     signal: AbortSignal,
   ): Promise<Outcome> {
     const {refused} = outcome
@@ -241,10 +237,12 @@ export class Subagent {
     const lost = changes.unreadable ? [`Not all of its copy is in the diff: ${changes.unreadable}`] : []
     const remarks = [...(outcome.remarks ?? []), ...lost]
     if (changes.whole.length === 0) return {...outcome, remarks: [...remarks, 'It changed nothing in its copy.']}
-    const {name} = this.brief
+    const {name} = this.spec
     const back =
       outcome.ended === 'done'
-        ? await this.#team.inTurn(() => handBack(changes, {name, engine, real}, signal), signal).catch(() => undefined)
+        ? await this.#owner
+            .reviewAlone(() => handBack(changes, {name, scope, real}, signal), signal)
+            .catch(() => undefined)
         : undefined
     return {
       ...outcome,
@@ -262,8 +260,8 @@ export class Subagent {
   }
 
   #recordEnd({ended, text, remarks = [], refused}: Outcome, journal: Journal): void {
-    const {name} = this.brief
-    const path = journalPath(this.#team.parent.context.directories.state, this.#sessionId)
+    const {name} = this.spec
+    const path = journalPath(this.#owner.parent.context.directories.state, this.#sessionId)
     journal.append({
       ...{kind: 'subagent.finished', sessionId: this.#sessionId, name, ended, background: this.waiters === 0},
       report: [...remarks, text].filter(Boolean).join('\n'),
@@ -274,10 +272,10 @@ export class Subagent {
   }
 
   #observe(message: SessionEvent): void {
-    const {broadcast} = this.#team.parent
-    const {name} = this.brief
+    const {broadcast} = this.#owner.parent
+    const {name} = this.spec
     if (message.type === 'entry') broadcast.emit({type: 'subagent', name, entry: message.entry})
-    if (message.type === 'status') this.#team.changed()
+    if (message.type === 'status') this.#owner.changed()
     if (message.type !== 'journal') return
     const {event} = message
     if (event.kind === 'model.replied' && event.purpose === 'turn') this.#steps++
@@ -292,7 +290,7 @@ export class Subagent {
 
   /** At once, so that a rewind of the parent knows of the change even after a kill. */
   #mirror(change: Omit<SubagentChanged, 'kind' | 'sessionId' | 'name'>): void {
-    const {journal} = this.#team.parent.context
-    journal.append({kind: 'subagent.changed', sessionId: this.#sessionId, name: this.brief.name, ...change})
+    const {journal} = this.#owner.parent.context
+    journal.append({kind: 'subagent.changed', sessionId: this.#sessionId, name: this.spec.name, ...change})
   }
 }

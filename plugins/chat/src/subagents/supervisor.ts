@@ -5,13 +5,12 @@ import {
   type SubagentStatus,
   type Tool,
 } from '@terminal221b/contracts'
-import type {Engine} from '../agent/engine.ts'
-import type {ModeRules} from '../agent/modes.ts'
-import type {Oversight} from '../agent/oversight.ts'
-import type {Toolbox} from '../agent/toolbox.ts'
+import type {Hooks} from '../loop/interfaces.ts'
+import type {ModeRules} from '../tools/modes.ts'
+import type {AgentDefinition, Capabilities, ParentSession} from './interfaces.ts'
 import {memoryTools} from './memory.ts'
 import {isInherited, narrowed, ROLES} from './roles.ts'
-import {Waiting} from './waiting.ts'
+import {Condition} from '../waiting.ts'
 
 export type Sender = 'user' | 'parent'
 
@@ -20,8 +19,8 @@ interface Message {
   readonly text: string
 }
 
-interface Ties {
-  readonly parent: Engine
+interface SupervisorOptions {
+  readonly parent: ParentSession
   readonly agent: Pick<SubagentStatus, 'name' | 'role' | 'worktree'>
   /** Its state or its question has changed. */
   readonly onChange: () => void
@@ -30,21 +29,22 @@ interface Ties {
 }
 
 /** Holds a subagent's session to its role and its parent's rights, and carries what is said between them. */
-export class Supervisor implements Oversight {
+export class Supervisor implements AgentDefinition {
   readonly system: string
-  patcher: Oversight['patcher']
+  readonly promptedBy = 'model'
+  patcher: AgentDefinition['patcher']
   /** Until it is answered. */
   question: string | undefined
-  readonly #ties: Ties
-  readonly #waiting = new Waiting()
+  readonly #options: SupervisorOptions
+  readonly #change = new Condition()
   readonly #messages: Message[] = []
   #rights = new AbortController()
   #isPaused = false
   #awaitsApproval = false
 
-  constructor(ties: Ties) {
-    this.#ties = ties
-    const {role, worktree} = ties.agent
+  constructor(options: SupervisorOptions) {
+    this.#options = options
+    const {role, worktree} = options.agent
     const place = worktree
       ? ' You work in a copy of the project, and your changes are reviewed as one diff when you finish.'
       : ''
@@ -57,16 +57,35 @@ export class Supervisor implements Oversight {
     return this.#isPaused ? 'paused' : 'working'
   }
 
-  async toolbox(): Promise<Toolbox> {
-    const {parent, agent, onNote} = this.#ties
+  async capabilities(): Promise<Capabilities> {
+    const {parent, agent, onNote} = this.#options
     const {role} = agent
     const asking: Record<string, Tool> = ROLES[role].inheritsTools ? {ask_parent: this.#askParent()} : {}
     const own = role === 'librarian' ? memoryTools(parent.context, onNote) : asking
-    return (await parent.toolbox).current.derive((tool, name) => isInherited(role, tool, name), own)
+    const {toolbox, skills} = await parent.capabilities()
+    return {
+      toolbox: toolbox.current.derive((tool, name) => isInherited(role, tool, name), own),
+      skills: ROLES[role].inheritsTools ? skills : undefined,
+    }
+  }
+
+  hooks(): Hooks {
+    const whilePaused = (signal: AbortSignal): Promise<void> => this.#change.until(() => !this.#isPaused, signal)
+    return {
+      beforeAction: whilePaused,
+      beforeRequest: () => {
+        for (const message of this.#messages.splice(0)) this.#options.onMessage(message)
+      },
+      shouldContinue: async (signal) => {
+        // The user may have paused it in order to say something.
+        await whilePaused(signal)
+        return this.#messages.length > 0
+      },
+    }
   }
 
   narrow(rules: ModeRules): ModeRules {
-    return narrowed(rules, this.#ties.agent.role)
+    return narrowed(rules, this.#options.agent.role)
   }
 
   whileRightsLast(signal: AbortSignal): AbortSignal {
@@ -81,19 +100,15 @@ export class Supervisor implements Oversight {
   }
 
   async ask(subject: ApprovalSubject, callId: string, signal: AbortSignal): Promise<ApprovalReply> {
-    const {parent, agent} = this.#ties
+    const {parent, agent} = this.#options
     this.#awaitsApproval = true
     this.#changed()
     try {
-      return await parent.approvals.ask({...subject, agent}, callId, signal)
+      return await parent.ask({...subject, agent}, callId, signal)
     } finally {
       this.#awaitsApproval = false
       this.#changed()
     }
-  }
-
-  hold(signal: AbortSignal): Promise<void> {
-    return this.#waiting.until(() => !this.#isPaused, signal)
   }
 
   pause(isPaused: boolean): void {
@@ -108,25 +123,15 @@ export class Supervisor implements Oversight {
     this.#changed()
   }
 
-  deliver(): void {
-    for (const message of this.#messages.splice(0)) this.#ties.onMessage(message)
-  }
-
-  async hasMore(signal: AbortSignal): Promise<boolean> {
-    // The user may have paused it in order to say something.
-    await this.hold(signal)
-    return this.#messages.length > 0
-  }
-
   #changed(): void {
-    this.#waiting.wake()
-    this.#ties.onChange()
+    this.#change.wake()
+    this.#options.onChange()
   }
 
   #askParent(): Tool<{question: string}> {
     return {
       description: 'Ask the agent that gave you the task, and wait. Only for a decision that you cannot make yourself.',
-      input: {type: 'object', required: ['question'], properties: {question: {type: 'string', minLength: 1}}},
+      input: {type: 'object', required: ['question'], properoptions: {question: {type: 'string', minLength: 1}}},
       access: 'read',
       label: ({question}) => question,
       run: async ({question}, {context}) => {
@@ -134,7 +139,7 @@ export class Supervisor implements Oversight {
         this.question = context.outbound.redact(question).text
         this.#changed()
         try {
-          await this.#waiting.until(() => this.question === undefined, context.signal)
+          await this.#change.until(() => this.question === undefined, context.signal)
         } finally {
           this.question = undefined
           this.#changed()

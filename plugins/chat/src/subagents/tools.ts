@@ -1,6 +1,5 @@
-import type {SubagentRole, Tool} from '@terminal221b/contracts'
-import type {Engine} from '../agent/engine.ts'
-import type {Crew} from './crew.ts'
+import type {SubagentRole, Tool, ToolResult} from '@terminal221b/contracts'
+import type {GatedCall} from '../tools/gated-call.ts'
 
 export const TIERS = ['smart', 'balanced', 'cheap', 'chore'] as const
 export type Tier = (typeof TIERS)[number]
@@ -10,17 +9,16 @@ export const DELEGATION_TOOLS = ['delegate', 'subagent']
 export type Assignment = {role: SubagentRole; task: string; tier?: Tier; background?: boolean; worktree?: boolean}
 export type Direction = {name: string; action: 'wait' | 'tell' | 'stop'; message?: string}
 
+export interface Delegate {
+  delegate(assignment: Assignment, call: GatedCall): Promise<ToolResult>
+  direct(direction: Direction, signal: AbortSignal): Promise<ToolResult>
+}
+
 /**
- * Both count as reads, so they are not asked for and run side by side: the calls themselves change nothing, and each
- * step of a subagent is authorised as it is taken. The rest of this folder loads with the first call.
+ * Both count as reads, so they need no approval and run side by side: the calls themselves change nothing, and each
+ * step of a subagent is authorised as it is taken.
  */
-export function delegationTools(engine: Engine): Record<string, Tool> {
-  // Calls made together share one import. Separate ones may finish in any order, and the calls would start in that.
-  let loading: Promise<typeof import('./crew.ts')> | undefined
-  const crew = async (): Promise<Crew> => {
-    const {Crew} = await (loading ??= import('./crew.ts'))
-    return (engine.crew ??= new Crew(engine))
-  }
+export function delegationTools(pool: () => Promise<Delegate>): Record<string, Tool> {
   const delegate: Tool<Assignment> = {
     description:
       'Give a sizeable task to a subagent, and get only its report. It sees none of this conversation; @path attaches a file. explorer: reads and searches. worker: edits and tests. mentor: a second opinion, no tools. librarian: recalls and keeps notes on this project across sessions. Calls made together run side by side.',
@@ -37,7 +35,7 @@ export function delegationTools(engine: Engine): Record<string, Tool> {
     },
     access: 'read',
     label: ({role, task}) => `${role}: ${task}`,
-    run: async (assignment, call) => (await crew()).delegate(assignment, call),
+    run: async (assignment, call: GatedCall) => (await pool()).delegate(assignment, call),
   }
   const subagent: Tool<Direction> = {
     description: 'Wait for a subagent, tell it something or answer its question, or stop it.',
@@ -52,7 +50,7 @@ export function delegationTools(engine: Engine): Record<string, Tool> {
     },
     access: 'read',
     label: ({action, name, message}) => `${action} ${name}${message ? `: ${message}` : ''}`,
-    run: async (direction, call) => (await crew()).direct(direction, call.context.signal),
+    run: async (direction, call) => (await pool()).direct(direction, call.context.signal),
   }
   return {delegate, subagent}
 }

@@ -14,17 +14,19 @@ import {
 } from '@terminal221b/contracts'
 import {formatBytes} from '@terminal221b/kit/text'
 import type {ReactNode} from 'react'
+import {runOwnCommand} from '../slash/shared/shell-job.ts'
+import type {ChatActions} from './actions.ts'
 import {commandSummaries, findCommand} from './commands.ts'
 import {Composer} from './composer/composer.ts'
 import {MAX_DRAFT_BYTES} from './composer/editor.ts'
 import {History} from './composer/history.ts'
-import {type Attendant, Conversation} from './conversation.ts'
 import {type Dialog, nameOf} from './dialogs/dialog.ts'
 import {among, picker} from './dialogs/picker.tsx'
-import {question, type Typist} from './dialogs/question.tsx'
+import {question, type TypeAhead} from './dialogs/question.tsx'
 import {offerTrust} from './dialogs/trust.ts'
 import type {Display} from './display.tsx'
 import {bindingFor} from './key-bindings.ts'
+import {SessionView, type ViewHost} from './session-view.ts'
 import {suggester} from './suggestions.ts'
 import type {Keystroke} from './terminal/keys.ts'
 import type {Size} from './terminal/tty.ts'
@@ -36,7 +38,6 @@ import {PromptArea} from './views/prompt-area.tsx'
 import {failureNotice} from './welcome.ts'
 
 const HINT_MS = 2500
-const OWN_COMMAND_SECONDS = 3600
 /** `/etc/hosts is empty` is a prompt. */
 const COMMAND_LINE = /^\/([\w-]+)(?:\s+([^]*))?$/
 
@@ -49,8 +50,8 @@ export interface ChatParts {
   readonly bell: boolean
 }
 
-/** Connects the keyboard and the display to a session. It is what key bindings and slash commands act on. */
-export class Chat implements SlashHost, Attendant, Dialog {
+/** Connects the keyboard and the display to a session. */
+export class Chat implements ChatActions, ViewHost, Dialog {
   readonly display: Display
   readonly context: RunContext
   readonly composer = new Composer({history: () => this.history.prompts, suggest: (query) => this.#suggest(query)})
@@ -61,7 +62,7 @@ export class Chat implements SlashHost, Attendant, Dialog {
   history!: History
 
   readonly #parts: ChatParts
-  #conversation!: Conversation
+  #view!: SessionView
   #suggest!: ReturnType<typeof suggester>
   readonly #commandsAtWork = new Set<Work>()
   #hint: {text: Text; until: number} | undefined
@@ -77,7 +78,7 @@ export class Chat implements SlashHost, Attendant, Dialog {
   }
 
   get session(): Session {
-    return this.#conversation.session
+    return this.#view.session
   }
 
   get isBusy(): boolean {
@@ -85,7 +86,7 @@ export class Chat implements SlashHost, Attendant, Dialog {
     return (activity !== 'idle' || subagents.some(({ended}) => !ended)) && !watching
   }
 
-  get typist(): Typist {
+  get typeAhead(): TypeAhead {
     const draft = (): string => this.composer.draft.text
     const typedAt = (): number => this.#typedAt
     return {
@@ -99,18 +100,17 @@ export class Chat implements SlashHost, Attendant, Dialog {
     }
   }
 
-  /** The remark that is showing under the draft. */
   get hint(): Text | undefined {
     return this.#hint && this.#hint.until > performance.now() ? this.#hint.text : undefined
   }
 
   async start(): Promise<void> {
-    await this.#conversation.attach()
+    await this.#view.attach()
     this.display.handOver(this)
   }
 
   loadEarlier(): Promise<void> {
-    return this.#conversation.loadEarlier()
+    return this.#view.loadEarlier()
   }
 
   say(text: Text): void {
@@ -135,9 +135,10 @@ export class Chat implements SlashHost, Attendant, Dialog {
       {value: false, label: 'No'},
       {value: true, label: 'Yes'},
     ]
-    const {typist} = this
+    const {typeAhead} = this
     return (
-      (await this.display.ask(question({title, details: (width) => wrapped(details, width), answers, typist}))) ?? false
+      (await this.display.ask(question({title, details: (width) => wrapped(details, width), answers, typeAhead}))) ??
+      false
     )
   }
 
@@ -153,7 +154,7 @@ export class Chat implements SlashHost, Attendant, Dialog {
       throw new CliError('busy', `${what} is still running.`, ['Wait for it, or press Esc to stop it.'])
     }
     const {agent, flags} = this.#parts
-    const previous = this.#conversation
+    const previous = this.#view
     const {workspace = this.session.status.workspace} = options
     if (workspace !== this.session.status.workspace) await offerTrust(workspace, agent, this.display, this.context)
     const session = await agent.open(
@@ -189,12 +190,7 @@ export class Chat implements SlashHost, Attendant, Dialog {
     if (name) {
       this.add({type: 'user', text: text.trim()})
       await this.run(name, argument)
-    } else if (text.startsWith('!'))
-      await this.session.perform({
-        kind: 'tool',
-        name: 'shell',
-        input: {command: text.slice(1).trim(), timeout: OWN_COMMAND_SECONDS},
-      })
+    } else if (text.startsWith('!')) await runOwnCommand(text.slice(1).trim(), this)
     else await this.session.send(text.trim())
   }
 
@@ -220,7 +216,7 @@ export class Chat implements SlashHost, Attendant, Dialog {
   view(size: Size): ReactNode {
     const {display, hint} = this
     // Most commands are over before a spinner would be worth showing.
-    const work = this.#conversation.work ?? [...this.#commandsAtWork].find(({since}) => performance.now() - since > 300)
+    const work = this.#view.work ?? [...this.#commandsAtWork].find(({since}) => performance.now() - since > 300)
     if (work || hint || this.#commandsAtWork.size > 0) display.redraw(SPINNER_MS)
     const remarks = [
       display.details && 'details (Ctrl+O)',
@@ -260,7 +256,7 @@ export class Chat implements SlashHost, Attendant, Dialog {
 
   #adopt(session: Session): void {
     const {context} = this
-    this.#conversation = new Conversation(session, this)
+    this.#view = new SessionView(session, this)
     this.history = new History(context.directories.state, session.status, (text) => context.outbound.redact(text).text)
     this.#suggest = suggester(
       this,

@@ -1,6 +1,6 @@
 import {CliError, counted, escapeControls, type RunContext, type SlashCommand, styled} from '@terminal221b/contracts'
 import {Lexer} from 'marked'
-import type {Chat} from './chat.tsx'
+import type {ChatActions} from './actions.ts'
 import type {CommandSummary} from './composer/completion.ts'
 import {textQuestion} from './dialogs/text-question.tsx'
 import {helpText} from './help.ts'
@@ -11,7 +11,7 @@ import type {ThemeName} from './text/theme.ts'
 
 /** A command that needs more of the interface than `SlashHost` gives. */
 interface OwnCommand extends Omit<SlashCommand, 'run'> {
-  run(argument: string, chat: Chat): Promise<void> | void
+  run(argument: string, chat: ChatActions): Promise<void> | void
 }
 
 const THEMES: readonly {value: ThemeName; detail: string}[] = [
@@ -21,7 +21,7 @@ const THEMES: readonly {value: ThemeName; detail: string}[] = [
   {value: 'terminal', detail: 'The terminal’s own 16 colours'},
 ]
 
-async function theme(argument: string, chat: Chat): Promise<void> {
+async function theme(argument: string, chat: ChatActions): Promise<void> {
   const choices = THEMES.map((each) => ({...each, label: each.value, current: each.value === chat.display.theme}))
   const chosen = argument ? THEMES.find(({value}) => value === argument)?.value : await chat.pick('Theme', choices)
   if (argument && !chosen)
@@ -34,7 +34,7 @@ async function theme(argument: string, chat: Chat): Promise<void> {
   chat.show(`The theme is ${chosen}.`)
 }
 
-async function settings(_: string, chat: Chat): Promise<void> {
+async function settings(_: string, chat: ChatActions): Promise<void> {
   const {model, mode, effort = 'default', approve, sandbox, network} = chat.session.status.settings
   const toggleBell = async (): Promise<void> => {
     await savePreferences({bell: (chat.bell = !chat.bell)}, chat.context)
@@ -53,7 +53,7 @@ async function settings(_: string, chat: Chat): Promise<void> {
 }
 
 /** Through the terminal (OSC 52), which works over SSH too but does not say whether it complied. */
-async function copy(_: string, chat: Chat): Promise<void> {
+async function copy(_: string, chat: ChatActions): Promise<void> {
   const reply = chat.display.transcript.items.map(({block}) => block).findLast((block) => block.type === 'assistant')
   if (reply?.type !== 'assistant') throw new CliError('not_found', 'There is no reply to copy yet.')
   const code = Lexer.lex(reply.text).flatMap((token) => (token.type === 'code' ? [String(token.text)] : []))
@@ -69,7 +69,7 @@ async function copy(_: string, chat: Chat): Promise<void> {
   chat.show([`Sent ${counted(text.split('\n').length, 'line')} to the clipboard.`, advice])
 }
 
-async function queue(_: string, chat: Chat): Promise<void> {
+async function queue(_: string, chat: ChatActions): Promise<void> {
   const {session} = chat
   if (session.status.queue.length === 0) return chat.show('Nothing is queued.')
   const chosen = await chat.pick(
@@ -80,12 +80,12 @@ async function queue(_: string, chat: Chat): Promise<void> {
   if (chosen && text !== undefined) await session.requeue(chosen.id, text.trim() || undefined)
 }
 
-function startAfresh(_: string, chat: Chat): Promise<void> {
+function startAfresh(_: string, chat: ChatActions): Promise<void> {
   const {model, effort = null} = chat.session.status.settings
   return chat.open({}, {model, effort})
 }
 
-async function clear(_: string, chat: Chat): Promise<void> {
+async function clear(_: string, chat: ChatActions): Promise<void> {
   // While a turn runs `open` refuses, and the window must then stay.
   if (!chat.isBusy) {
     chat.display.draw()

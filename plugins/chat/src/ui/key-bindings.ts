@@ -1,6 +1,6 @@
 import {EFFORTS, MODES, styled} from '@terminal221b/contracts'
 import {MODE_DETAILS} from '../slash/shared/modes.ts'
-import type {Chat} from './chat.tsx'
+import type {ChatActions} from './actions.ts'
 import {search} from './search.ts'
 
 export interface Binding {
@@ -8,18 +8,18 @@ export interface Binding {
   /** For the help: the keys as people write them, and what they do. */
   readonly help?: readonly [keys: string, purpose: string]
   /** While this is false the key is the composer's. */
-  readonly when?: (chat: Chat) => boolean
-  readonly run: (chat: Chat, key: string) => unknown
+  readonly when?: (chat: ChatActions) => boolean
+  readonly run: (chat: ChatActions, key: string) => unknown
 }
 
 const PRESS_AGAIN = styled('yellow', 'Press Ctrl+C again to quit.')
 const WHEEL_ROWS = 3
 
-const isEmpty = ({composer}: Chat): boolean => composer.draft.text === ''
+const isEmpty = ({composer}: ChatActions): boolean => composer.draft.text === ''
 const after = <Item>(items: readonly Item[], item: Item): Item =>
   items[(items.indexOf(item) + 1) % items.length] ?? item
 
-function cancel(chat: Chat): unknown {
+function cancel(chat: ChatActions): unknown {
   if (!isEmpty(chat)) {
     chat.composer.take()
     return chat.say(styled('dim', 'Ctrl+_ brings the draft back.'))
@@ -29,12 +29,12 @@ function cancel(chat: Chat): unknown {
 }
 
 /** Between turns, an Esc too many must not cost the work that goes on in the background. */
-async function interrupt(chat: Chat): Promise<void> {
+async function interrupt(chat: ChatActions): Promise<void> {
   const isInBackground = chat.isBusy && chat.session.status.activity === 'idle'
   if (!isInBackground || (await chat.confirm('Stop all subagents?'))) await chat.interrupt()
 }
 
-async function scroll(chat: Chat, key: string): Promise<void> {
+async function scroll(chat: ChatActions, key: string): Promise<void> {
   const {display} = chat
   const {pager} = display
   const isUp = key.endsWith('up') || key === 'ctrl+home'
@@ -52,13 +52,13 @@ async function scroll(chat: Chat, key: string): Promise<void> {
 }
 
 /** Rows in the scrollback cannot be redrawn, so there the details open over it. */
-function toggleDetails({display}: Chat): void {
+function toggleDetails({display}: ChatActions): void {
   if (display.details && display.isPaging) return display.toEnd()
   display.details = !display.details
   display.isPaging = display.layout === 'scrollback'
 }
 
-async function takeBackQueued(chat: Chat): Promise<void> {
+async function takeBackQueued(chat: ChatActions): Promise<void> {
   const last = chat.session.status.queue.at(-1)
   if (!last) return
   await chat.session.requeue(last.id)
@@ -114,5 +114,5 @@ export const BINDINGS: readonly Binding[] = [
   {keys: ['ctrl+d'], help: ['Ctrl+D', 'Quit'], when: isEmpty, run: (chat) => chat.quit()},
 ]
 
-export const bindingFor = (key: string, chat: Chat): Binding | undefined =>
+export const bindingFor = (key: string, chat: ChatActions): Binding | undefined =>
   BINDINGS.find(({keys, when}) => keys.includes(key) && (when?.(chat) ?? true))

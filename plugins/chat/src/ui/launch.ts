@@ -3,8 +3,8 @@ import {isatty} from 'node:tty'
 import {CliError, programFor, type RunContext, styled} from '@terminal221b/contracts'
 import type {ChatInput} from '@terminal221b/contracts/commands/chat'
 import {remoteFlags} from '@terminal221b/kit/remote'
-import {withRemote} from '../agent/remote.ts'
-import {flaggedSettings} from '../agent/settings.ts'
+import {withRemote} from '../session/ssh.ts'
+import {flaggedSettings} from '../session/settings.ts'
 import type {Layout} from './display.tsx'
 
 export const canDraw = ({terminal, env}: RunContext): boolean =>
@@ -29,9 +29,9 @@ export async function launch(
   const settings = flaggedSettings(input)
   const options = {command, resume, fork, maxSteps, allowUnsandboxed, settings}
 
-  const {attend} = await import('./attend.ts')
+  const {runInterface} = await import('./run-interface.ts')
   const {id, name, turns, workspace} = await withRemote(input, context, (remote) =>
-    attend(layout, {...options, workspace: remote ?? root}, prompt, context),
+    runInterface(layout, {...options, workspace: remote ?? root}, prompt, context),
   )
   if (turns === 0) return
   const flags = remoteFlags(workspace)

@@ -1,5 +1,5 @@
 import type {Choice} from '@terminal221b/contracts'
-import type {Chat} from './chat.tsx'
+import type {ChatActions} from './actions.ts'
 import {picker} from './dialogs/picker.tsx'
 import type {Block} from './transcript/blocks.ts'
 
@@ -26,7 +26,7 @@ function excerpt(text: string, at: number): string {
 }
 
 /** An earlier prompt goes into the composer. A place in the conversation is scrolled to. */
-export async function search(chat: Chat): Promise<void> {
+export async function search(chat: ChatActions): Promise<void> {
   const {display, history, composer} = chat
   const loaded = chat.attempt(() => chat.loadEarlier())
   const matches = (typed: string): Choice<Found>[] => {

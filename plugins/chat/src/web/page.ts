@@ -4,9 +4,10 @@ import type {WebConfig} from '@terminal221b/contracts/config/web'
 import {formatBytes, KB} from '@terminal221b/kit/text'
 import {connect, requireReachable} from './connection.ts'
 import {type Download, download} from './download.ts'
-import type {FetchInput} from './fetch.ts'
 import {isListed, staysOnHost} from './hosts.ts'
 import {isTextType, readableText} from './readable.ts'
+
+export type FetchInput = {url: string; offset?: number}
 
 const SERVICE = 'web_fetch'
 const MAX_REDIRECTS = 5

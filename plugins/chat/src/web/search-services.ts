@@ -1,10 +1,13 @@
 import {CliError, counted, type ToolCall, type ToolResult} from '@terminal221b/contracts'
+import type {WebConfig} from '@terminal221b/contracts/config/web'
 import {isSection} from '@terminal221b/kit/config'
 import {howToAddKey, type Vendor, vendorOf} from '@terminal221b/kit/credentials'
 import {proxiedFetch} from '@terminal221b/kit/network'
-import {shortened} from '../sessions/display.ts'
+import {shortened} from '../text/display.ts'
 import {type Download, download} from './download.ts'
-import type {SearchInput, SearchVendor} from './search.ts'
+
+export type SearchInput = {query: string; count?: number}
+export type SearchVendor = NonNullable<WebConfig['search']>
 
 type Fields = Record<string, unknown>
 

@@ -1,10 +1,7 @@
 import type {RunContext, Tool} from '@terminal221b/contracts'
-import type {WebConfig} from '@terminal221b/contracts/config/web'
 import {addressOf, vendorOf} from '@terminal221b/kit/credentials'
 import {isListed} from './hosts.ts'
-
-export type SearchInput = {query: string; count?: number}
-export type SearchVendor = NonNullable<WebConfig['search']>
+import type {SearchInput, SearchVendor} from './search-services.ts'
 
 export function searchTool(vendor: SearchVendor, context: RunContext): Tool<SearchInput> {
   const endpoint = `${addressOf(vendorOf(vendor, context.config), context)}/search`

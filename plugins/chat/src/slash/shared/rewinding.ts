@@ -1,5 +1,5 @@
 import {CliError, counted, oneLine, type RewindPlan, type SlashHost, styled, type Text} from '@terminal221b/contracts'
-import {shortened, stacked} from '../../sessions/display.ts'
+import {shortened, stacked} from '../../text/display.ts'
 
 const MAX_ROWS = 8
 

@@ -1,6 +1,6 @@
 import {CliError, type RunContext, type SlashHost} from '@terminal221b/contracts'
-import {Broadcast} from '../../agent/broadcast.ts'
-import {startRun} from '../../agent/own-run.ts'
+import {Broadcast} from '../../broadcast.ts'
+import {startRun} from '../../session/own-run.ts'
 
 /** Services for the session's workspace, which after /open is not the interface's. Nothing that they print is shown. */
 export async function inSessionWorkspace<Result>(

@@ -1,6 +1,6 @@
 import {counted, type SessionSummary, type SlashHost} from '@terminal221b/contracts'
-import {continuable, findContinuable} from '../../sessions/catalogue.ts'
-import {ageOf, shortened} from '../../sessions/display.ts'
+import {continuable, findContinuable} from '../../history/catalogue.ts'
+import {ageOf, shortened} from '../../text/display.ts'
 
 async function enter({id, workspace}: SessionSummary, host: SlashHost): Promise<void> {
   if (id === host.session.status.id) host.show('This is that session.')

@@ -10,7 +10,7 @@ import {
 } from '@terminal221b/contracts'
 import type {Display} from '../display.tsx'
 import {hang, type Row, rowsOf, trimmed, wrapped, wrapRow} from '../text/rows.ts'
-import {question, type Typist} from './question.tsx'
+import {question, type TypeAhead} from './question.tsx'
 import {textQuestion} from './text-question.tsx'
 
 type Answer = ApprovalReply['answer'] | 'explain'
@@ -85,7 +85,7 @@ function subjectOf(request: ApprovalRequest): Subject {
 /** Undefined if the user wants the turn stopped instead, or `signal` withdrew the request. */
 export async function askApproval(
   request: ApprovalRequest,
-  {display, typist, signal}: {display: Display; typist: Typist; signal: AbortSignal},
+  {display, typeAhead, signal}: {display: Display; typeAhead: TypeAhead; signal: AbortSignal},
 ): Promise<ApprovalReply | undefined> {
   const {agent} = request
   const {title: action, notes, request: requestRows} = subjectOf(request)
@@ -110,7 +110,7 @@ export async function askApproval(
     title,
     details,
     answers,
-    typist,
+    typeAhead,
     escapeHint: agent ? 'Esc stops all agents' : 'Esc stops the turn',
   })
   for (;;) {

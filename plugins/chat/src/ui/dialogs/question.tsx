@@ -11,8 +11,8 @@ const PAUSE_MS = 1000
 /** In fewer rows than this the request needs every one. */
 const ROOMY = 12
 
-/** The composer behind a question that came unasked. */
-export interface Typist {
+/** The composer behind a question that opened by itself. Keys that were not meant for the question go there. */
+export interface TypeAhead {
   readonly draft: string
   /** When a key last went into a draft that is still there. */
   readonly typedAt: number
@@ -26,15 +26,15 @@ export interface Question<Value> {
   /** The first is the default, and must be the harmless one. */
   readonly answers: readonly Choice<Value>[]
   readonly escapeHint?: string
-  readonly typist?: Typist
+  readonly typeAhead?: TypeAhead
 }
 
 /** No letter answers a question. Anything but the default takes Down and then Enter, with no typing between. */
-export function question<Value>({title, details, answers, escapeHint, typist}: Question<Value>): DialogMaker<Value> {
+export function question<Value>({title, details, answers, escapeHint, typeAhead}: Question<Value>): DialogMaker<Value> {
   return ({close, redraw}) => {
     const shownAt = performance.now()
     const waitMs = (): number =>
-      typist ? Math.max(shownAt + REACTION_MS, typist.typedAt + PAUSE_MS) - performance.now() : 0
+      typeAhead ? Math.max(shownAt + REACTION_MS, typeAhead.typedAt + PAUSE_MS) - performance.now() : 0
     let laidOut: {width: number; rows: Row[]} | undefined
     let selected = 0
     let top = 0
@@ -47,7 +47,7 @@ export function question<Value>({title, details, answers, escapeHint, typist}: Q
         if (scroll) top += scroll
         else if (!['up', 'down', 'enter'].includes(name)) {
           selected = 0
-          typist?.press(stroke)
+          typeAhead?.press(stroke)
         } else if (waitMs() > 0) return
         else if (name === 'enter') close(answers[selected]?.value)
         else selected = clamp(selected + (name === 'up' ? -1 : 1), 0, answers.length - 1)
@@ -55,7 +55,7 @@ export function question<Value>({title, details, answers, escapeHint, typist}: Q
       view({columns: width, rows: height}) {
         if (laidOut?.width !== width) laidOut = {width, rows: hang('  ', trimmed(details(width - 2)))}
         const {rows} = laidOut
-        const draft = typist?.draft && rowOf(styled('dim', '  Draft kept › '), typist.draft.slice(18 - width))
+        const draft = typeAhead?.draft && rowOf(styled('dim', '  Draft kept › '), typeAhead.draft.slice(18 - width))
         const gap = height > ROOMY ? [draft || []] : []
         page = Math.max(1, height - answers.length - gap.length - 3)
         top = clamp(top, 0, rows.length - page)

@@ -1,6 +1,6 @@
 import {type Entry, type Session, styled, type SubagentOrder, type SubagentStatus} from '@terminal221b/contracts'
-import {progressOf} from '../../subagents/wording.ts'
-import type {Chat} from '../chat.tsx'
+import {progressOf} from '../../text/subagent-lines.ts'
+import type {ChatActions} from '../actions.ts'
 import type {Row} from '../text/rows.ts'
 import {type Block, rowsOfBlock} from '../transcript/blocks.ts'
 import {Hints, List, Rows, Rule} from '../views/parts.tsx'
@@ -18,9 +18,9 @@ class Watch {
   selected: string
   #entries: Entry[] = []
   #drawn: {entries: Entry[]; width: number; rows: Row[]} | undefined
-  readonly #chat: Chat
+  readonly #chat: ChatActions
 
-  constructor(name: string, chat: Chat) {
+  constructor(name: string, chat: ChatActions) {
     this.selected = name
     this.#chat = chat
   }
@@ -57,7 +57,7 @@ function hintsFor({state}: SubagentStatus, isLong: boolean): (string | false)[] 
   return ['↑↓ move', isLong && 'PgUp earlier', ...(state === 'ended' ? [] : orders), 'Esc closes']
 }
 
-function panel(watch: Watch, chat: Chat): DialogMaker<'steer'> {
+function panel(watch: Watch, chat: ChatActions): DialogMaker<'steer'> {
   const {session} = chat
   const current = (): {all: readonly SubagentStatus[]; index: number; subagent?: SubagentStatus} => {
     const all = session.status.subagents
@@ -112,7 +112,7 @@ function panel(watch: Watch, chat: Chat): DialogMaker<'steer'> {
   }
 }
 
-function direct(name: string, order: SubagentOrder, chat: Chat): void {
+function direct(name: string, order: SubagentOrder, chat: ChatActions): void {
   void chat.attempt(() => chat.session.directSubagent(name, order))
 }
 
@@ -128,7 +128,7 @@ function nothingToApprove(session: Session): Promise<void> {
 }
 
 /** The panel steps aside for a question that needs approval, and comes back once that is answered. */
-export async function manageSubagents(chat: Chat): Promise<void> {
+export async function manageSubagents(chat: ChatActions): Promise<void> {
   const {session, display} = chat
   const {subagents} = session.status
   const first =

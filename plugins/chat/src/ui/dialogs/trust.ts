@@ -2,10 +2,10 @@ import {basename} from 'node:path'
 import {type Agent, lines, oneLine, type RunContext, styled} from '@terminal221b/contracts'
 import type {Display} from '../display.tsx'
 import {type Row, wrapped} from '../text/rows.ts'
-import {question, type Typist} from './question.tsx'
+import {question, type TypeAhead} from './question.tsx'
 
 /** Keys typed while the program was starting are not an answer. */
-const NOBODY: Typist = {draft: '', typedAt: -Infinity, press() {}}
+const NO_TYPE_AHEAD: TypeAhead = {draft: '', typedAt: -Infinity, press() {}}
 
 /** Asks about a project's own settings and skills, if it has any that wait for trust. */
 export async function offerTrust(
@@ -35,6 +35,6 @@ export async function offerTrust(
     {value: false, label: 'Go on without them'},
     {value: true, label: `Trust these ${what}`},
   ]
-  if (await display.ask(question({title: `Trust this project’s ${what}?`, details, answers, typist: NOBODY})))
+  if (await display.ask(question({title: `Trust this project’s ${what}?`, details, answers, typeAhead: NO_TYPE_AHEAD})))
     await agent.trust(workspace, offer, context)
 }

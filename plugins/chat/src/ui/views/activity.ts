@@ -1,5 +1,5 @@
 import {type SessionStatus, styled, type SubagentStatus} from '@terminal221b/contracts'
-import {progressOf} from '../../subagents/wording.ts'
+import {progressOf} from '../../text/subagent-lines.ts'
 import {clipRow, type Row, rowOf, widthOf} from '../text/rows.ts'
 import {labelText} from '../transcript/blocks.ts'
 

@@ -1,0 +1,13 @@
+import type {Agent} from '@terminal221b/contracts'
+import {attachOrOpen} from './serve/open.ts'
+import {conversations} from './history/catalogue.ts'
+import {grantTrust, trustOffer} from './session/trust.ts'
+
+const agent: Agent = {
+  open: attachOrOpen,
+  sessions: async (workspace, {directories}) => [...conversations(directories.state, workspace)],
+  trustOffer,
+  trust: grantTrust,
+}
+
+export default agent

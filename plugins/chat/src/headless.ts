@@ -1,0 +1,133 @@
+import {
+  CliError,
+  type ErrorCode,
+  programFor,
+  type RunContext,
+  type Session,
+  styled,
+  type TurnResult,
+} from '@terminal221b/contracts'
+import type {RunInput, RunResult} from '@terminal221b/contracts/commands/run'
+import {remoteFlags} from '@terminal221b/kit/remote'
+import {answerPrinter} from './ask/printer.ts'
+import {pipedText} from './ask/question.ts'
+import {attachOrOpen} from './serve/open.ts'
+import {entryText, plainText} from './text/display.ts'
+import {addCost} from './loop/usage.ts'
+import {withRemote} from './session/ssh.ts'
+import {flaggedSettings} from './session/settings.ts'
+
+const INTERRUPTED_EXIT_CODE = 130
+
+export const isComplete = ({ended, refused}: Pick<TurnResult, 'ended' | 'refused'>): boolean =>
+  ended === 'done' && !refused.some(({needsApproval}) => needsApproval)
+
+/** Steps go to stderr. The model's words are held back until it is known that they are not its last. */
+function showProgress(session: Session, {format}: RunInput, {terminal, signal}: RunContext): void {
+  let remark = ''
+  session.subscribe((event) => {
+    if (event.type === 'journal' && format === 'events') terminal.data(`${JSON.stringify(event.event)}\n`)
+    if (event.type !== 'entry') return
+    const {entry} = event
+    if (entry.type === 'notice') {
+      // The error or interruption that ends a run is printed by the host.
+      if (entry.level === 'warning' && !signal.aborted) terminal.warn(plainText(entry.text))
+      else if (entry.level === 'info') terminal.note(entryText(entry))
+    } else if (entry.type === 'assistant') remark = `${entry.text.trim()}\n`
+    else if (entry.type === 'tool' && format === 'text' && !terminal.json) {
+      terminal.note([styled('dim', remark), entryText(entry)])
+      remark = ''
+    }
+  })
+}
+
+function tally(session: Session): {costUsd?: number; changed: Set<string>} {
+  const totals: ReturnType<typeof tally> = {costUsd: 0, changed: new Set()}
+  session.subscribe((message) => {
+    const event = message.type === 'journal' ? message.event : undefined
+    if (event?.kind === 'model.replied') totals.costUsd = addCost(totals.costUsd, event.cost)
+    if (event?.kind === 'subagent.finished')
+      for (const {costUsd} of event.models) totals.costUsd = addCost(totals.costUsd, costUsd)
+    if (event?.kind === 'subagent.changed' && event.through !== 'memory')
+      for (const path of event.paths) totals.changed.add(path)
+    const files =
+      event?.kind === 'write.applied' ? event.files : event?.kind === 'command.finished' ? event.observed : []
+    for (const {path} of files) totals.changed.add(path)
+  })
+  return totals
+}
+
+async function report(
+  result: RunResult,
+  {format}: RunInput,
+  {terminal, env}: RunContext,
+  session: Session,
+): Promise<void> {
+  if (format === 'text') {
+    const printer = await answerPrinter(terminal)
+    printer.write(result.text)
+    printer.end()
+  }
+  if (!result.refused.some(({needsApproval}) => needsApproval)) return
+  const resuming = `--resume ${result.sessionId}${remoteFlags(session.status.workspace)}`
+  const {approve} = session.status.settings
+  // Under `always`, only a remote machine with no sandbox still asks, and no flag changes that.
+  const wider = approve === 'always' ? [] : [approve === 'auto' ? 'always' : 'auto']
+  terminal.warn(
+    [
+      `Calls that needed approval were refused. To go on, answer them in a chat${wider.length > 0 ? ' or allow more' : ''}:`,
+      `  ${programFor(env)} chat ${resuming}`,
+      ...wider.map((mode) => `  ${programFor(env)} run ${resuming} --approve ${mode} "go on"`),
+    ].join('\n'),
+  )
+}
+
+export async function runHeadless(input: RunInput, context: RunContext): Promise<RunResult> {
+  if (input.format === 'events' && context.terminal.json) {
+    throw new CliError('usage', '--json and --format events both want stdout.', ['Choose one.'])
+  }
+  const prompt = (input.prompt ?? '') + (await pipedText(input, context))
+  if (!prompt.trim())
+    throw new CliError('usage', 'There is no task to run.', ['Give a PROMPT, or pipe one to standard input.'])
+  return withRemote(input, context, (workspace) => takeTurn(prompt, workspace, input, context))
+}
+
+async function takeTurn(
+  prompt: string,
+  workspace: string | undefined,
+  input: RunInput,
+  context: RunContext,
+): Promise<RunResult> {
+  const {resume, fork, maxSteps, allowUnsandboxed} = input
+  const settings = flaggedSettings(input)
+  const session = await attachOrOpen(
+    {command: 'run', workspace, unattended: true, resume, fork, maxSteps, allowUnsandboxed, settings},
+    context,
+  )
+  showProgress(session, input, context)
+  const totals = tally(session)
+
+  const {error, ...turn} = await session.send(prompt)
+  const exitCode = turn.ended === 'interrupted' ? INTERRUPTED_EXIT_CODE : isComplete(turn) ? 0 : 1
+  await session.close({exitCode, error})
+  const {id: sessionId, turns} = session.status
+  if (turn.ended === 'interrupted') throw new CliError('interrupted', 'Interrupted.')
+  if (turn.ended === 'failed' && error) {
+    const resuming =
+      turns > 0
+        ? [
+            `The session is saved. Go on with: ${programFor(context.env)} run --resume ${sessionId}${remoteFlags(session.status.workspace)} "go on"`,
+          ]
+        : []
+    throw new CliError(error.code as ErrorCode, error.message, [...error.suggestions, ...resuming])
+  }
+  const result = {
+    ...turn,
+    model: session.status.settings.model,
+    costUsd: totals.costUsd,
+    sessionId,
+    changed: [...totals.changed].sort(),
+  }
+  await report(result, input, context, session)
+  return result
+}

@@ -1,0 +1,22 @@
+import {CliError, type Journal} from '@terminal221b/contracts'
+import {journalPath} from '@terminal221b/kit/journal'
+import {standingBackwards} from './events.ts'
+
+/** Keeps each line small, so that resuming a fork reads no more than resuming its source. */
+const EVENTS_PER_LINE = 100
+const COPIED =
+  /^(turn\.|tool\.|context\.|subagent\.|model\.replied|session\.(configured|compacted)|write\.(proposed|applied|withheld|refused)|command\.)/
+
+/** Starts `journal` with the conversation of session `from`, as it was at a line of its journal or as it is. */
+export function copyConversation(state: string, from: string, journal: Journal, lastLine?: number): void {
+  const events = [...standingBackwards(journalPath(state, from), lastLine)].filter(({kind}) => COPIED.test(kind))
+  if (events.length === 0) {
+    const where = lastLine === undefined ? '' : ` by line ${lastLine}`
+    throw new CliError('invalid_input', `Session ${from} holds no conversation${where}, so there is nothing to fork.`)
+  }
+  events.reverse()
+  for (let start = 0; start < events.length; start += EVENTS_PER_LINE) {
+    const part = events.slice(start, start + EVENTS_PER_LINE).map((event) => ({...event}))
+    journal.append({kind: 'session.forked', from, events: part})
+  }
+}

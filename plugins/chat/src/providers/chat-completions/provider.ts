@@ -1,4 +1,0 @@
-import {providerOf} from '../openai/connection.ts'
-import {chatCompletions} from './protocol.ts'
-
-export default providerOf(chatCompletions)

@@ -1,0 +1,108 @@
+import type {SessionSettings, SessionStatus, TurnResult} from '@terminal221b/contracts'
+import {compact} from '../loop/compaction.ts'
+import type {CallRequest, Hooks, Loop} from '../loop/interfaces.ts'
+import {runCalls} from '../loop/tool-calls.ts'
+import {Turn} from '../loop/turn.ts'
+import type {AgentDefinition, Capabilities, ChildSession} from '../subagents/interfaces.ts'
+import type {CallScope, Permissions} from '../tools/call-scope.ts'
+import {MODE_RULES} from '../tools/modes.ts'
+import {scopedTools} from '../tools/run-call.ts'
+import type {Toolbox} from '../tools/toolbox.ts'
+import {interruptible} from '../waiting.ts'
+import {Briefing} from './briefing.ts'
+import {senderFor} from './send.ts'
+import type {SessionState} from './state.ts'
+
+const USUAL_MAX_STEPS = 100
+
+/** Runs the loop for one agent: it makes `send`, the tools and the hooks out of the session's state. */
+export class AgentRunner implements ChildSession {
+  readonly #state: SessionState
+  readonly #definition: AgentDefinition
+  readonly #ownHooks: Hooks
+  #capabilities: Promise<Capabilities> | undefined
+
+  constructor(state: SessionState, definition: AgentDefinition) {
+    this.#state = state
+    this.#definition = definition
+    this.#ownHooks = {
+      onActivity: (activity) => state.show({activity}),
+      // Resuming reads no further back than a compaction.
+      afterCompaction: () => state.recordSettings(),
+    }
+  }
+
+  status(): SessionStatus {
+    return this.#state.status
+  }
+
+  configure(settings: SessionSettings): void {
+    this.#state.configure(settings)
+  }
+
+  capabilities(): Promise<Capabilities> {
+    return (this.#capabilities ??= this.#definition.capabilities())
+  }
+
+  async turn(prompt: string, permissions: Permissions, signal: AbortSignal): Promise<TurnResult> {
+    const state = this.#state
+    const {outbound, config} = state.context
+    const turn = state.status.turns + 1
+    // A script that lacks a key should leave no session behind. In a chat, the prompt is kept for /retry.
+    if (permissions.unattended) await outbound.check(state.settings.model)
+    const {toolbox, skills} = await this.begin(signal)
+    await outbound.learnSecrets({about: prompt})
+    const loop: Loop = {
+      system: this.#definition.system,
+      send: senderFor(state, permissions),
+      tools: scopedTools(toolbox, this.scope(permissions)),
+      journal: state.context.journal,
+      window: state.window,
+      hooks: [this.#ownHooks, this.briefing(permissions, skills), this.#definition.hooks(permissions)],
+      maxSteps: permissions.maxSteps ?? config.agent?.maxSteps ?? USUAL_MAX_STEPS,
+      autoCompact: config.agent?.autoCompact !== false,
+    }
+    return new Turn(loop, signal).run({turn, prompt})
+  }
+
+  /** One call, outside a turn. Call `begin` first. */
+  async call(request: CallRequest, toolbox: Toolbox, permissions: Permissions, signal: AbortSignal): Promise<void> {
+    const tools = scopedTools(toolbox, this.scope(permissions))
+    await runCalls([request], {tools, journal: this.#state.context.journal, hooks: [this.#ownHooks]}, signal)
+  }
+
+  /** False if there is nothing to summarise. */
+  compact(focus: string | undefined, signal: AbortSignal): Promise<boolean> {
+    const {window, context} = this.#state
+    const loop = {send: senderFor(this.#state, {}), journal: context.journal, window, hooks: [this.#ownHooks]}
+    return compact({reason: 'asked', focus}, loop, signal)
+  }
+
+  async begin(signal: AbortSignal): Promise<Capabilities> {
+    const {toolbox, skills} = await interruptible(this.capabilities(), signal)
+    this.#state.begin(this.#definition.system, toolbox.current.specs)
+    return {toolbox: toolbox.current, skills}
+  }
+
+  briefing(permissions: Permissions, skills?: string): Briefing {
+    return new Briefing(this.#state, this.scope(permissions), {promptedBy: this.#definition.promptedBy, skills})
+  }
+
+  scope(permissions: Permissions): CallScope {
+    const state = this.#state
+    const definition = this.#definition
+    return {
+      context: state.context,
+      permissions,
+      patcher: definition.patcher,
+      settings: () => state.settings,
+      rules: () => definition.narrow(MODE_RULES[state.settings.mode]),
+      maxOutputBytes: () => state.maxOutputBytes,
+      seen: () => state.conversation.seen,
+      whileRightsLast: (signal) => definition.whileRightsLast(signal),
+      ask: (subject, callId, signal) => definition.ask(subject, callId, signal),
+      showOutput: (callId, lastLines) =>
+        state.show({running: state.status.running.map((use) => (use.callId === callId ? {...use, lastLines} : use))}),
+    }
+  }
+}

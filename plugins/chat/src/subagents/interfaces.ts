@@ -1,0 +1,59 @@
+// What subagents are given by the session that starts them, and what they give to the sessions that they start.
+import type {
+  ApprovalReply,
+  ApprovalRequest,
+  ApprovalSubject,
+  Run,
+  RunContext,
+  SessionSettings,
+  SessionStatus,
+  SubagentStatus,
+  TurnResult,
+} from '@terminal221b/contracts'
+import type {Broadcast} from '../broadcast.ts'
+import type {Hooks} from '../loop/interfaces.ts'
+import type {CallScope, Permissions} from '../tools/call-scope.ts'
+import type {ModeRules} from '../tools/modes.ts'
+import type {Toolbox} from '../tools/toolbox.ts'
+
+export interface Capabilities {
+  readonly toolbox: Toolbox
+  /** The list of skills that the model is given, if there are any. */
+  readonly skills?: string
+}
+
+/** All in which a subagent differs from the agent that the user talks to. */
+export interface AgentDefinition extends Pick<CallScope, 'ask' | 'patcher' | 'whileRightsLast'> {
+  readonly system: string
+  readonly promptedBy: 'user' | 'model'
+  /** Called once, before the first turn. */
+  capabilities(): Promise<Capabilities>
+  /** What it leaves of the mode's rules. */
+  narrow(rules: ModeRules): ModeRules
+  /** For one turn. */
+  hooks(permissions: Permissions): Hooks
+}
+
+export interface ChildSession {
+  status(): SessionStatus
+  configure(settings: SessionSettings): void
+  turn(prompt: string, permissions: Permissions, signal: AbortSignal): Promise<TurnResult>
+  scope(permissions: Permissions): CallScope
+}
+
+export interface ParentSession extends Pick<Run, 'branch'> {
+  readonly context: RunContext
+  readonly broadcast: Pick<Broadcast, 'emit' | 'notify'>
+  status(): SessionStatus
+  /** Undefined until something has been said. */
+  journalPath(): string | undefined
+  maxOutputBytes(): number
+  capabilities(): Promise<Capabilities>
+  ask(
+    question: ApprovalSubject & Pick<ApprovalRequest, 'agent'>,
+    callId: string,
+    signal: AbortSignal,
+  ): Promise<ApprovalReply>
+  showSubagents(subagents: SubagentStatus[]): void
+  openChild(run: Run, broadcast: Broadcast, settings: SessionSettings, definition: AgentDefinition): ChildSession
+}

@@ -1,0 +1,30 @@
+import type {
+  ApprovalReply,
+  ApprovalSubject,
+  OpenOptions,
+  Patcher,
+  RunContext,
+  SessionSettings,
+} from '@terminal221b/contracts'
+import type {ModeRules} from './modes.ts'
+
+/** What whoever started a turn allows it. Under `serve`, each client has its own. */
+export type Permissions = Pick<OpenOptions, 'unattended' | 'allowUnsandboxed' | 'maxSteps'>
+
+/** What the calls of one turn are held to. Whatever can change during the turn is a function. */
+export interface CallScope {
+  readonly context: RunContext
+  readonly permissions: Permissions
+  /** Takes the place of the write gate in a throw-away copy of the workspace. */
+  readonly patcher?: Pick<Patcher, 'apply'>
+  settings(): SessionSettings
+  rules(): ModeRules
+  maxOutputBytes(): number
+  /** The files that the model has been given whole, each with its digest at the time. */
+  seen(): ReadonlyMap<string, string>
+  /** Also aborts, with a `refused` error, if a call that starts now loses its rights. */
+  whileRightsLast(signal: AbortSignal): AbortSignal
+  /** Asks the user for approval. */
+  ask(subject: ApprovalSubject, callId: string, signal: AbortSignal): Promise<ApprovalReply>
+  showOutput(callId: string, lastLines: string[]): void
+}

@@ -1,0 +1,195 @@
+import {
+  type ApplyOptions,
+  type Approval,
+  type ApprovalReply,
+  type ApprovalSubject,
+  CliError,
+  type CommandRequest,
+  type CommandResult,
+  hasCode,
+  messageOf,
+  type PatchOutcome,
+  type Proposal,
+  type Review,
+  type RunContext,
+  type Tool,
+  type ToolCall,
+  type ToolUse,
+} from '@terminal221b/contracts'
+import type {ToolFinished} from '@terminal221b/contracts/events/agent'
+import {MB} from '@terminal221b/kit/text'
+import type {CallScope, Permissions} from './call-scope.ts'
+import {OutputTail} from './output-tail.ts'
+import {visibleFiles} from './visible-files.ts'
+
+/** These decide what a model may see, what a scan reports and what other agents may do, so `auto` does not cover them. */
+export const GUARDS_THE_AGENT =
+  /(^|\/)(\.terminal221b[^/]*(\/|$)|\.(claude|codex|gemini)\/|\.git(leaks)?ignore$|\.gitleaks\.toml$)/i
+
+/** Holds one call to the session's mode and approval setting. Every effect of a tool comes through here. */
+export class GatedCall implements ToolCall {
+  readonly id: string
+  readonly use: ToolUse
+  readonly context: RunContext
+  readonly maxOutputBytes: number
+  /** The files whose whole content the model knows because of this call. */
+  readonly seen: Record<string, string> = {}
+  readonly written: string[] = []
+  /** Set if the user would have been asked, and was not there. */
+  needsApproval = false
+  /** Set while a question waits, and left so if the turn ends there. */
+  isUnanswered = false
+  approvedBy: ToolFinished['approvedBy']
+  readonly #scope: CallScope
+  /** The user wrote this very call. Rerunning one of the model's does not make it theirs. */
+  readonly #isOwn: boolean
+  #feedback: string | undefined
+
+  constructor(scope: CallScope, use: ToolUse, isOwn: boolean, signal: AbortSignal) {
+    this.id = use.callId
+    this.use = use
+    this.context = {...scope.context, signal: scope.whileRightsLast(signal)}
+    this.maxOutputBytes = scope.maxOutputBytes()
+    this.#scope = scope
+    this.#isOwn = isOwn
+  }
+
+  /** A copy, since a plugin's tool is given this call. */
+  get permissions(): Permissions {
+    return {...this.#scope.permissions}
+  }
+
+  /** Throws `refused` unless the tool may start. */
+  async authorise(tool: Tool, input: Record<string, unknown>): Promise<void> {
+    const {access = 'external'} = tool
+    if (!(this.#isOwn && access === 'read')) this.#requireAccess(access)
+    if (access !== 'external') return
+    if (this.#isOwn) this.approvedBy = 'own'
+    else if (tool.isAllowed?.(input) === true) this.approvedBy = 'rule'
+    else if (this.#scope.settings().approve === 'always') this.approvedBy = 'mode'
+    else if ((await this.#ask({kind: 'tool', name: this.use.name, input})).answer === 'deny')
+      throw this.#refusal('call')
+    else this.approvedBy = 'prompt'
+  }
+
+  // Arrow functions, since a tool may take them apart from the call.
+  readonly apply = async (proposal: Proposal): Promise<PatchOutcome> => {
+    const options = this.writeOptions()
+    const {workspace, extensions} = this.context
+    const known = this.#scope.seen()
+    const path = 'path' in proposal ? await workspace.locate(proposal.path) : undefined
+    if (path && (await workspace.ignoredAmong([path])).size > 0) {
+      throw new CliError('path_refused', `${path} is excluded by .terminal221bignore.`)
+    }
+    // An edit that misses is answered with the nearest text, so what may not be read may not be edited either.
+    if (path && proposal.kind === 'edit' && proposal.old !== '' && !known.has(path))
+      await visibleFiles(path, this.context)
+    const stamped = proposal.kind === 'write' ? {...proposal, replaces: path && known.get(path)} : proposal
+    const patcher = this.#scope.patcher ?? (await extensions.load('patcher'))
+    const outcome = this.settled(await patcher.apply(stamped, options, this.context))
+    for (const {path, before, after} of outcome.applied ? outcome.files : []) {
+      if (after && before === known.get(path)) this.seen[path] = after
+    }
+    return outcome
+  }
+
+  readonly run = async ({
+    command,
+    cwd,
+    timeoutMs,
+    onOutput,
+  }: Pick<CommandRequest, 'command' | 'cwd' | 'timeoutMs' | 'onOutput'>): Promise<CommandResult> => {
+    this.#requireAccess('command')
+    const settings = this.#scope.settings()
+    const {permissions} = this.#scope
+    const {commands, signal} = this.context
+    const {readOnly} = this.#scope.rules()
+    const sandboxed = (await commands.sandbox()).state === 'ready'
+    const ask: CommandRequest['ask'] = async (question) =>
+      (await this.#ask({kind: 'command', sandboxed, ...question})).answer
+    const bounds = {readOnly, profile: settings.sandbox, network: settings.network, maxOutputBytes: MB}
+    const allowUnsandboxed = permissions.allowUnsandboxed && !readOnly
+    const tail = new OutputTail(
+      (text) => this.context.outbound.redact(text).text,
+      (lastLines) => this.#scope.showOutput(this.id, lastLines),
+    )
+    try {
+      return await commands.run({
+        onOutput(text, stream) {
+          tail.add(text)
+          onOutput?.(text, stream)
+        },
+        ...{command, cwd, timeoutMs, signal, allowUnsandboxed, ...bounds},
+        approval: this.#commandApproval(sandboxed),
+        ask: permissions.unattended ? undefined : ask,
+      })
+    } catch (error) {
+      if (!hasCode(error, 'refused')) throw error
+      this.needsApproval = permissions.unattended === true
+      throw this.needsApproval ? new CliError('refused', messageOf(error)) : this.#refusal('command')
+    } finally {
+      tail.stop()
+    }
+  }
+
+  /** With `alwaysAsk` the user reviews the change whatever the approval setting. */
+  writeOptions(alwaysAsk = false): ApplyOptions {
+    this.#requireAccess('write')
+    const approval = async (review: Review): Promise<Approval | undefined> => {
+      const {approve} = this.#scope.settings()
+      const isGuarded = review.files.some(
+        ({path, from = ''}) => GUARDS_THE_AGENT.test(path) || GUARDS_THE_AGENT.test(from),
+      )
+      const goesAhead = !alwaysAsk && (approve === 'always' || (approve === 'auto' && !isGuarded))
+      if (!goesAhead && (await this.#ask({kind: 'write', ...review})).answer === 'deny') return undefined
+      this.context.signal.throwIfAborted()
+      return goesAhead ? {how: 'mode', detail: approve} : {how: 'dialog'}
+    }
+    return {approval, summary: `${this.use.name} ${this.use.label}`, refuse: this.#scope.rules().refusePath}
+  }
+
+  /** Throws `refused` for a change that was not approved. */
+  settled(outcome: PatchOutcome): PatchOutcome {
+    if (outcome.status === 'declined') throw this.#refusal('change')
+    this.written.push(...outcome.files.map(({path}) => path))
+    return outcome
+  }
+
+  #commandApproval(sandboxed: boolean): CommandRequest['approval'] {
+    const {approve} = this.#scope.settings()
+    if (this.#isOwn) return 'own'
+    if (approve === 'always') return 'always'
+    return approve === 'auto' && sandboxed && !this.#scope.rules().withoutContext ? 'auto' : 'ask'
+  }
+
+  #requireAccess(access: NonNullable<Tool['access']>): void {
+    const {allows, otherwise, subject = `${this.#scope.settings().mode} mode`} = this.#scope.rules()
+    if (allows.includes(access)) return
+    throw new CliError('refused', `${this.use.name} is not available: ${subject} ${otherwise}.`)
+  }
+
+  /** Puts a question to the user, and throws `refused` unless they agree. */
+  async confirm(subject: ApprovalSubject): Promise<void> {
+    const what = {write: 'change', command: 'command', tool: 'call'}[subject.kind]
+    if ((await this.#ask(subject)).answer === 'deny') throw this.#refusal(what)
+  }
+
+  async #ask(subject: ApprovalSubject): Promise<ApprovalReply> {
+    this.needsApproval = this.#scope.permissions.unattended === true
+    if (this.needsApproval) return {answer: 'deny'}
+    this.isUnanswered = true
+    const {answer, feedback} = await this.#scope.ask(subject, this.id, this.context.signal)
+    this.isUnanswered = false
+    this.#feedback = feedback
+    return {answer: answer === 'once' || answer === 'always' ? answer : 'deny'}
+  }
+
+  #refusal(what: string): CliError {
+    if (this.needsApproval) return new CliError('refused', `The ${what} needs approval, and nobody is there to ask.`)
+    return new CliError(
+      'refused',
+      `The user declined the ${what}.`,
+      this.#feedback ? [`They said: ${this.#feedback}`] : [],
+    )
+  }
+}

@@ -1,0 +1,112 @@
+import {
+  CliError,
+  hasCode,
+  reportOf,
+  type RunContext,
+  type Tool,
+  type ToolResult,
+  type ToolUse,
+} from '@terminal221b/contracts'
+import type {ToolFinished} from '@terminal221b/contracts/events/agent'
+import type {CallOutcome, CallRequest, Tools} from '../loop/interfaces.ts'
+import {clipped} from '../text/clip.ts'
+import {shortened} from '../text/display.ts'
+import {interruptible} from '../waiting.ts'
+import type {CallScope} from './call-scope.ts'
+import {GatedCall} from './gated-call.ts'
+import type {Toolbox} from './toolbox.ts'
+
+const MAX_LINE_LENGTH = 200
+/** How long an interrupted tool has to clean up before the turn goes on without it. */
+const GRACE_MS = 3000
+/** The errors that mean a call was not allowed, as against one that went wrong. */
+export const REFUSALS = ['refused', 'path_refused', 'command_denied', 'sandbox_unavailable', 'stale']
+
+/** Redacted before it is cut, since half a secret goes unrecognised. */
+export const journalLine = (text: string, {outbound}: RunContext): string =>
+  shortened(outbound.redact(text).text, MAX_LINE_LENGTH)
+
+function labelOf(tool: Tool | undefined, input: Record<string, unknown>): string {
+  try {
+    const label = tool?.label ? tool.label(input) : JSON.stringify(input)
+    return typeof label === 'string' ? label : ''
+  } catch {
+    // The input has not been checked yet.
+    return ''
+  }
+}
+
+async function attempt(request: CallRequest, toolbox: Toolbox, call: GatedCall): Promise<ToolResult> {
+  const {name, brokenInput} = request
+  const tool = toolbox.find(name)
+  if (!tool) {
+    const names = toolbox.specs.map((spec) => spec.name).join(', ')
+    throw new CliError('not_found', `There is no tool named "${name}".`, [`Use one of: ${names}.`])
+  }
+  if (brokenInput !== undefined) {
+    throw new CliError('invalid_input', 'The arguments are not a valid JSON object.', [`You sent: ${brokenInput}`])
+  }
+  const input = await toolbox.checked(name, tool, request.input)
+  await call.authorise(tool, input)
+  const {outbound, signal} = call.context
+  await interruptible(outbound.learnSecrets(), signal)
+  signal.throwIfAborted()
+  const result = await interruptible(tool.run(input, call), signal, GRACE_MS)
+  // A server may have written a file, and quoted it.
+  if (tool.access === 'external') await outbound.learnSecrets({about: String(result?.output)})
+  if (typeof result?.output !== 'string') throw new CliError('plugin_broken', `${name} returned no output text.`)
+  return result
+}
+
+function failureOf(error: unknown, {context, isUnanswered}: GatedCall): ToolResult & Pick<ToolFinished, 'status'> {
+  if (context.signal.aborted) {
+    const effect = isUnanswered ? 'It was not approved.' : 'It may have done part of its work.'
+    const {reason} = context.signal
+    const cause = hasCode(reason, 'refused') ? reportOf(reason).message : 'The user interrupted the call.'
+    return {status: 'interrupted', output: `${cause} ${effect}`}
+  }
+  const {code, message, suggestions} = reportOf(error)
+  const output = [message, ...(code === 'internal' ? [] : suggestions)].join('\n')
+  return {status: REFUSALS.includes(code) ? 'refused' : 'failed', output, summary: message}
+}
+
+/** The one path of every call: validate, authorise, run, redact, bound. */
+async function runCall(request: CallRequest, toolbox: Toolbox, call: GatedCall): Promise<CallOutcome> {
+  const {id: callId, name, origin} = request
+  const {outbound} = call.context
+  const result = await attempt(request, toolbox, call).then(
+    (done) => ({...done, status: done.failed ? ('failed' as const) : ('ok' as const)}),
+    (error: unknown) => failureOf(error, call),
+  )
+  const {status, file} = result
+  const redacted = outbound.redact(result.output || '(no output)', file?.path ?? `(${name})`)
+  const output = clipped(redacted.text, call.maxOutputBytes)
+  if (file?.digest && output === redacted.text) call.seen[file.path] = file.digest
+  const redactions = [...(result.redactions ?? []), ...redacted.redactions]
+  const summary = typeof result.summary === 'string' ? journalLine(result.summary, call.context) : undefined
+  const {approvedBy, seen, needsApproval, written} = call
+  return {
+    finished: {
+      ...{kind: 'tool.finished', callId, name, by: origin && 'user', status, output, summary, approvedBy},
+      seen: Object.keys(seen).length > 0 ? seen : undefined,
+      redactions: redactions.length > 0 ? redactions : undefined,
+    },
+    refusal:
+      status === 'refused' ? {tool: name, label: call.use.label, reason: summary ?? '', needsApproval} : undefined,
+    paths: [...written, ...(file ? [file.path] : [])],
+  }
+}
+
+/** A toolbox as the loop is given it: each call is held to `scope`. */
+export function scopedTools(toolbox: Toolbox, scope: CallScope): Tools {
+  return {
+    specs: toolbox.specs,
+    isReadOnly: (name) => toolbox.find(name)?.access === 'read',
+    prepare(request) {
+      const {id: callId, name, input, origin} = request
+      const label = journalLine(labelOf(toolbox.find(name), input), scope.context)
+      const use: ToolUse = {callId, name, input, label, by: origin ? 'user' : 'model'}
+      return {use, run: (signal) => runCall(request, toolbox, new GatedCall(scope, use, origin === 'user', signal))}
+    },
+  }
+}

@@ -1,0 +1,51 @@
+import {once} from 'node:events'
+import {type OpenOptions, reportOf, type RunContext, type SessionStatus} from '@terminal221b/contracts'
+import {Chat} from './chat.tsx'
+import {offerTrust} from './dialogs/trust.ts'
+import {Display, type Layout} from './display.tsx'
+import {readPreferences} from './preferences.ts'
+import {prepareLayoutEngine} from './terminal/yoga.ts'
+import {keyAdvice} from './welcome.ts'
+
+const INTERRUPTED = 130
+
+/** Runs the interface until the user leaves. Gives the last session's status. */
+export async function runInterface(
+  layout: Layout,
+  {resume, fork, ...flags}: OpenOptions,
+  prompt: string | undefined,
+  context: RunContext,
+): Promise<SessionStatus> {
+  const [agent] = await Promise.all([context.extensions.load('agent'), prepareLayoutEngine()])
+  const {theme, bell} = readPreferences(context)
+  const display = new Display(layout, theme, context.env)
+  context.signal.throwIfAborted()
+  const stopped = Promise.race([
+    display.failure,
+    once(context.signal, 'abort').then(() => Promise.reject(context.signal.reason)),
+  ])
+  stopped.catch(() => {})
+  let chat: Chat | undefined
+
+  display.open()
+  try {
+    await Promise.race([offerTrust(flags.workspace ?? context.workspace.root, agent, display, context), stopped])
+    const session = await agent.open({...flags, resume, fork}, context)
+    const opened = (chat = new Chat({agent, display, context, flags, bell}, session))
+    await opened.start()
+    void opened.attempt(async () => {
+      // Always a prompt, never a command, as it is on a pipe.
+      if (prompt) return void (await session.send(prompt))
+      for (const block of await keyAdvice(session.status.settings.model, context)) opened.add(block)
+    })
+    await Promise.race([opened.done, stopped])
+    await opened.session.close()
+    return opened.session.status
+  } catch (thrown) {
+    const error = reportOf(thrown)
+    await chat?.session.close({exitCode: error.code === 'interrupted' ? INTERRUPTED : 1, error})
+    throw thrown
+  } finally {
+    display.close()
+  }
+}
