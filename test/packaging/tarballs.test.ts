@@ -86,7 +86,7 @@ describe('the packaged tarballs', function () {
     const {code, result} = await user.json(['run', 'which word?'], {env}).finally(close)
     expect([code, result.text]).to.deep.equal([0, 'Quince.'])
     expect(sentText(requests[1])).to.include('The word is quince.')
-    expect((await user.json(['models', '--provider', 'local'])).code).to.equal(0)
+    expect((await user.json(['models', 'local'])).code).to.equal(0)
   })
 
   it('keeps cases with only the host and the case plugin, in at most 50 MB', async () => {

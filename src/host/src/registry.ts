@@ -82,8 +82,10 @@ export class Registry implements Extensions {
     if (found) return found
 
     const installed = this.ids(point)
-    throw installed.length === 0
-      ? missingPlugin('This', USUAL_CONTRIBUTORS[point], this.#plugins)
+    const usual = USUAL_CONTRIBUTORS[point]
+    const hasUsual = this.#plugins.some(({name, status}) => name === usual && status === 'enabled')
+    throw installed.length === 0 || !hasUsual
+      ? missingPlugin('This', usual, this.#plugins)
       : new CliError('plugin_missing', `No plugin contributes "${id}" to ${point}.`, [
           `Use one of: ${installed.join(', ')}.`,
         ])

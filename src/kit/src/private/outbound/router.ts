@@ -121,7 +121,9 @@ export class Router {
   async #connect(id: string): Promise<ProviderConnection> {
     const {extensions, config} = this.#context
     const offered = this.providers()
-    if (offered.length > 0 && !offered.includes(id)) {
+    // Without the providers plugin, loading says so.
+    const hasProtocols = extensions.ids('providers').includes(BY_PROTOCOL['chat-completions'])
+    if (hasProtocols && !offered.includes(id)) {
       throw new CliError('plugin_missing', `There is no provider named "${id}".`, [
         `Use one of: ${offered.join(', ')}.`,
         `For an endpoint of your own, set providers.${id}.baseUrl in the config.`,
