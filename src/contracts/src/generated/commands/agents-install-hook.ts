@@ -10,7 +10,7 @@ export interface AgentsInstallHookInput {
    */
   remove: boolean
   /**
-   * Approve the change without being asked.
+   * Approve the change without a prompt.
    */
   yes: boolean
   /**

@@ -48,7 +48,7 @@ export interface AskInput {
    */
   allowUnsandboxed: boolean
   /**
-   * Approve the write without being asked. The journal records that.
+   * Approve the write without a prompt. The journal records that.
    */
   yes: boolean
   /**

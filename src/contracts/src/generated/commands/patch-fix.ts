@@ -21,7 +21,7 @@ export interface PatchFixInput {
    */
   sarif?: string[]
   /**
-   * Approve the write without being asked. The journal records that.
+   * Approve the write without a prompt. The journal records that.
    */
   yes: boolean
   /**

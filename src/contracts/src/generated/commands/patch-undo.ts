@@ -7,7 +7,7 @@ export interface PatchUndoInput {
    */
   change?: string
   /**
-   * Approve the write without being asked. The journal records that.
+   * Approve the write without a prompt. The journal records that.
    */
   yes: boolean
   /**

@@ -4,7 +4,7 @@ import type {Mode} from '../events/agent.ts'
 
 export interface AgentConfig {
   /**
-   * What is asked for. Only a flag can choose always.
+   * Which actions need approval. Only a flag can choose always.
    */
   approve?: 'off' | 'advisory' | 'auto'
   /**

@@ -9,7 +9,7 @@ export interface PolicyConfig {
    */
   allow?: string[]
   /**
-   * Commands that are asked for, though they would be allowed.
+   * Commands that need approval, though they would otherwise be allowed.
    */
   ask?: string[]
   /**

@@ -1,7 +1,7 @@
 // Generated from schemas/records/gate-firing.json by `npm run generate`.
 
 /**
- * That another vendor's agent has put a call to our gate.
+ * That another vendor's agent has put a call to our hook.
  */
 export interface GateFiring {
   version: 1
