@@ -68,6 +68,6 @@ describe('the sandbox and sockets', () => {
     const run = async (target: string) =>
       (await sandboxed(new Project(), [process.execPath, '-e', echo(target)])).stdout
     expect(await run('0')).to.equal('hi\n')
-    expect(await run("'/tmp/own.sock'")).to.equal(hostSockets(() => true) ? 'hi\n' : '')
+    expect(await run("'/tmp/own.sock'")).to.equal((await hostSockets()) ? 'hi\n' : '')
   })
 })

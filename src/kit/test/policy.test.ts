@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict'
 import {readFileSync, symlinkSync} from 'node:fs'
 import {expect} from 'chai'
 import fc from 'fast-check'
@@ -13,8 +14,10 @@ project.write({'outside.txt': '', '.aws/config': ''}, project.home)
 
 const verdict = (command: string | string[], policy = {}) =>
   judge(command, {root: project.root, cwd: project.root, home: project.home, policy})
-const withDecision = (decision: string, commands: string[], policy: object) =>
-  commands.filter((command) => verdict(command, policy).decision === decision)
+const verdicts = (commands: string[], policy = {}) =>
+  Promise.all(commands.map(async (command) => ({command, ...(await verdict(command, policy))})))
+const withDecision = async (wanted: string, commands: string[], policy: object) =>
+  (await verdicts(commands, policy)).filter(({decision}) => decision === wanted).map(({command}) => command)
 
 const table = new Map(
   readFileSync(new URL('everyday-commands.txt', import.meta.url), 'utf8')
@@ -30,17 +33,17 @@ describe('the command policy', () => {
   })
 
   for (const [expected, commands] of table) {
-    it(`judges everyday commands: ${expected}`, () => {
-      const wrong = commands
-        .map((command) => ({command, ...verdict(command)}))
-        .filter(({decision, risk, reasons}) => `${decision} ${risk}` !== expected || reasons.length === 0)
+    it(`judges everyday commands: ${expected}`, async () => {
+      const wrong = (await verdicts(commands)).filter(
+        ({decision, risk, reasons}) => `${decision} ${risk}` !== expected || reasons.length === 0,
+      )
       expect(wrong.map(({command, decision, risk, reasons}) => `${command} => ${decision} ${risk}: ${reasons}`)).to.eql(
         [],
       )
     })
   }
 
-  it('finds a command wherever it is nested', () => {
+  it('finds a command wherever it is nested', async () => {
     const nestings = [
       (inner) => `ls && ${inner}`,
       (inner) => `{ ${inner}\n} | wc -l`,
@@ -56,56 +59,56 @@ describe('the command policy', () => {
       (inner) => `env A=1 timeout 5 bash -c ${quoted(inner)}`,
       (inner) => `find . -exec sh -c ${quoted(inner)} \\;`,
     ]
-    fc.assert(
-      fc.property(fc.array(fc.constantFrom(...nestings), {maxLength: 4}), (chosen) => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.constantFrom(...nestings), {maxLength: 4}), async (chosen) => {
         const command = chosen.reduce((inner, nest) => nest(inner), 'touch f')
-        expect(verdict(command).decision).to.equal('ask')
-        expect(verdict(command, {allow: ['*'], deny: ['touch']}).decision).to.equal('deny')
+        expect((await verdict(command)).decision).to.equal('ask')
+        expect((await verdict(command, {allow: ['*'], deny: ['touch']})).decision).to.equal('deny')
       }),
       seeded,
     )
   })
 
-  it('gives a verdict on any text', () => {
+  it('gives a verdict on any text', async () => {
     const pieces = fc.constantFrom(
       ...'ls cat git find sh -c x $ ( ) { } [ ] ` \' " \\ | & ; < > << = * ~ # / ..'.split(' '),
       ' ',
       '\n',
     )
-    fc.assert(
-      fc.property(fc.array(pieces, {maxLength: 20}), (chosen) => {
-        expect(verdict(`ls ${chosen.join('')}`).reasons).to.not.be.empty
+    await fc.assert(
+      fc.asyncProperty(fc.array(pieces, {maxLength: 20}), async (chosen) => {
+        expect((await verdict(`ls ${chosen.join('')}`)).reasons).to.not.be.empty
       }),
       {...seeded, numRuns: 2000},
     )
   })
 
-  it('asks about nesting too deep to follow, and refuses what is empty or too long', () => {
+  it('asks about nesting too deep to follow, and refuses what is empty or too long', async () => {
     for (const command of [`${'echo $('.repeat(5000)}ls${')'.repeat(5000)}`, `${'env '.repeat(5000)}ls`]) {
-      expect(verdict(command).decision).to.equal('ask')
+      expect((await verdict(command)).decision).to.equal('ask')
     }
-    expect(() => verdict(' ')).to.throw('empty')
-    expect(() => verdict('x'.repeat(200_000))).to.throw('limit of 120 KB')
+    await assert.rejects(verdict(' '), /empty/)
+    await assert.rejects(verdict('x'.repeat(200_000)), /limit of 120 KB/)
   })
 
   describe('rules', () => {
-    it('allow exactly what they spell out', () => {
+    it('allow exactly what they spell out', async () => {
       const covered = ['rm -rf build', `rm  '-rf' "build"`, 'ls && rm -rf build 2>&1 | tail -1']
       const others = ['rm -rf build src', 'rm -rf builds', 'rm -rf build/..', 'rm -rf build*', "rm '-rf build'"]
       others.push('rm -rf build; rm a', 'cd src && rm -rf build', 'sudo rm -rf build', 'CI=true rm -rf build')
       others.push('rm -rf build > out', './rm -rf build', 'rm -rf $(echo build)')
-      expect(withDecision('allow', [...covered, ...others], {allow: ['rm -rf build']})).to.eql(covered)
+      expect(await withDecision('allow', [...covered, ...others], {allow: ['rm -rf build']})).to.eql(covered)
     })
 
-    it('allow by wildcard, short of other parts, prefixes, redirections and secrets', () => {
+    it('allow by wildcard, short of other parts, prefixes, redirections and secrets', async () => {
       const covered = ['npm run', 'npm run build -- --watch', 'cd src && npm run test | tail']
       const others = ['npm runx', 'npm run a; rm b', 'npm run $(rm b)', 'NODE_OPTIONS=x npm run a', 'npm run a > out']
       others.push('npm run a .env', 'cd .. && npm run a')
-      expect(withDecision('allow', [...covered, ...others], {allow: ['npm run *']})).to.eql(covered)
-      expect(verdict('cd src && python3 s.py', {allow: ['cd *']}).decision).to.equal('ask')
+      expect(await withDecision('allow', [...covered, ...others], {allow: ['npm run *']})).to.eql(covered)
+      expect((await verdict('cd src && python3 s.py', {allow: ['cd *']})).decision).to.equal('ask')
     })
 
-    it('deny however the command is dressed', () => {
+    it('deny however the command is dressed', async () => {
       const denied = ['git push', 'git push origin main', 'CI=true git push', '/usr/bin/git push', `g"i"t pu\\sh`]
       denied.push('git -C src push', 'git -c a=b --no-pager push', 'sudo -u x git push', 'sudo --odd x git push')
       denied.push(
@@ -117,36 +120,37 @@ describe('the command policy', () => {
       )
       denied.push('rm -fr a', 'rm a -r -f', 'git push; (')
       const others = ['git log --grep push', 'echo git push', 'git commit -m push', 'git pushy', 'rm -r a']
-      expect(withDecision('deny', [...denied, ...others], {deny: ['git push', 'rm -rf']})).to.eql(denied)
-      expect(verdict(['env', 'git', 'push'], {deny: ['git push *']}).decision).to.equal('deny')
+      expect(await withDecision('deny', [...denied, ...others], {deny: ['git push', 'rm -rf']})).to.eql(denied)
+      expect((await verdict(['env', 'git', 'push'], {deny: ['git push *']})).decision).to.equal('deny')
     })
 
-    it('ask when a word that is not yet known could complete a denied command', () => {
+    it('ask when a word that is not yet known could complete a denied command', async () => {
       const policy = {allow: ['git *', 'xargs *'], deny: ['git push', 'git reset --hard']}
       const asked = ['x=push; git $x', 'git "$(echo push)"', 'git reset $mode', 'echo push | xargs git', 'git pus?']
       const allowed = ['git commit -m "$(cat README.md)"', 'git add $files', 'git add src/*.ts']
-      expect(withDecision('ask', [...asked, ...allowed], policy)).to.eql(asked)
-      expect(verdict('git $x', policy).reasons).to.include('It could turn out to match the rule `git push`.')
+      expect(await withDecision('ask', [...asked, ...allowed], policy)).to.eql(asked)
+      expect((await verdict('git $x', policy)).reasons).to.include('It could turn out to match the rule `git push`.')
     })
 
-    it('put deny over ask, and ask over allow', () => {
-      expect(verdict('ls', {allow: ['ls'], ask: ['ls'], deny: ['ls']}).decision).to.equal('deny')
-      expect(verdict('ls -l', {allow: ['ls *'], ask: ['ls']})).to.deep.include({decision: 'ask', rules: []})
+    it('put deny over ask, and ask over allow', async () => {
+      expect((await verdict('ls', {allow: ['ls'], ask: ['ls'], deny: ['ls']})).decision).to.equal('deny')
+      expect(await verdict('ls -l', {allow: ['ls *'], ask: ['ls']})).to.deep.include({decision: 'ask', rules: []})
     })
 
-    it('are offered for the parts that asked, or for the whole line where a part depends on it', () => {
-      expect(verdict('python3 x.py | grep y').rules).to.eql(['python3 x.py'])
-      expect(verdict('CI=1 make > out && ls && make test').rules).to.eql(['CI=1 make > out', 'make test'])
+    it('are offered for the parts that asked, or for the whole line where a part depends on it', async () => {
+      expect((await verdict('python3 x.py | grep y')).rules).to.eql(['python3 x.py'])
+      expect((await verdict('CI=1 make > out && ls && make test')).rules).to.eql(['CI=1 make > out', 'make test'])
       for (const command of ['echo 1 | python3', 'python3 <<< 1', 'python3 < x.py; rm *.o', 'cd src && make']) {
-        expect(verdict(command).rules).to.eql([`= ${command}`])
+        expect((await verdict(command)).rules).to.eql([`= ${command}`])
       }
     })
 
-    it('once saved, cover that command and no other in the table', () => {
+    it('once saved, cover that command and no other in the table', async () => {
       const asked = [...table.get('ask medium'), ...table.get('ask high')]
-      expect(asked.filter((command) => !verdict(command, {allow: verdict(command).rules}).byRule)).to.eql([])
+      for (const {command, rules} of await verdicts(asked))
+        expect((await verdict(command, {allow: rules})).byRule, command).to.equal(true)
       for (const command of ['npm test', 'cat .e*', 'ls | xargs rm', 'git push']) {
-        expect(withDecision('allow', asked, {allow: verdict(command).rules})).to.eql([command])
+        expect(await withDecision('allow', asked, {allow: (await verdict(command)).rules})).to.eql([command])
       }
     })
   })

@@ -26,14 +26,18 @@ const object = (objection: Verdict['objection'], reason: string): Verdict => ({
 const GUARDS =
   /(^|\/)(\.terminal221b[^/]*(\/|$)|\.git(leaks)?ignore$|\.gitleaks\.toml$|\.claude\/settings[^/]*\.json$)/i
 
-function judgeCommand(command: string, {name, cwd}: HookCall, {workspace, directories, config}: RunContext): Verdict {
+async function judgeCommand(
+  command: string,
+  {name, cwd}: HookCall,
+  {workspace, directories, config}: RunContext,
+): Promise<Verdict> {
   const setting = {
     root: workspace.root,
-    cwd: eventualPath(cwd, localDisk),
+    cwd: await eventualPath(cwd),
     home: directories.home,
     policy: config.policy ?? {},
   }
-  const {decision, risk, reasons} = judge(command, setting)
+  const {decision, risk, reasons} = await judge(command, setting)
   if (decision === 'deny') return {objection: 'deny', by: 'rule', risk, reasons}
   if (name === 'PowerShell') return object('ask', 'The policy reads bash, and cannot vouch for PowerShell.')
   return {objection: decision === 'ask' ? 'ask' : undefined, risk, reasons}
@@ -42,27 +46,27 @@ function judgeCommand(command: string, {name, cwd}: HookCall, {workspace, direct
 async function judgePath(name: string, isEdit: boolean, {cwd}: HookCall, context: RunContext): Promise<Verdict> {
   const {workspace, directories, config, env} = context
   const expanded = name.replace(/^~(?=\/|$)/, () => directories.home)
-  const path = eventualPath(isAbsolute(expanded) ? expanded : `${cwd}/${expanded}`, localDisk)
-  const isUnder = (...places: string[]): boolean =>
-    places.some((place) => isWithin(path, eventualPath(place, localDisk)))
+  const path = await eventualPath(isAbsolute(expanded) ? expanded : `${cwd}/${expanded}`)
+  const isUnder = async (...places: string[]): Promise<boolean> =>
+    (await Promise.all(places.map((place) => eventualPath(place)))).some((place) => isWithin(path, place))
   const inner = isWithin(path, workspace.root) ? relative(workspace.root, path) : undefined
   const shown = inner || path
 
   if ([name, inner ?? path].some(isSecretFile)) return object('deny', `${shown} is an env or key file.`)
   if (
-    isUnder(directories.config, directories.data, directories.state) ||
+    (await isUnder(directories.config, directories.data, directories.state)) ||
     (isEdit && /\/\.terminal221b\/config\.json$/i.test(path))
   )
     return object('deny', `${shown} is one of terminal221b's own settings or records.`)
   if (isEdit && /\/\.git(\/|$)/i.test(path)) return object('deny', `${shown} is inside .git, which is git's own.`)
-  const isFolder = localDisk.kindOf(path)?.isDirectory()
+  const isFolder = (await localDisk.kindOf(path))?.isDirectory()
   if (inner && (await workspace.ignoredAmong([isFolder ? `${inner}/` : inner])).size > 0)
     return object('deny', `${inner} is excluded by .terminal221bignore.`)
   if (isEdit && GUARDS.test(shown)) return object('ask', `${shown} decides what an agent may do or see.`)
   // Claude Code keeps its plans, notes and long tool results there.
-  if (isUnder(...['plans', 'projects'].map((folder) => join(claudeFolder(context), folder)))) return SILENT
+  if (await isUnder(...['plans', 'projects'].map((folder) => join(claudeFolder(context), folder)))) return SILENT
   const hidden = expandPaths([...CREDENTIALS, ...(config.sandbox?.hidden ?? [])], directories.home, env)
-  if (isUnder(...hidden)) return object('deny', `${shown} may hold credentials.`)
+  if (await isUnder(...hidden)) return object('deny', `${shown} may hold credentials.`)
   return inner === undefined ? object('ask', `${shown} is outside the workspace.`) : SILENT
 }
 

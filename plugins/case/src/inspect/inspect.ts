@@ -45,13 +45,13 @@ async function load(reference: string, context: RunContext): Promise<SessionFixt
 }
 
 /** By the built-in policy alone, so that a fixture gets the same warnings on anyone's machine. */
-function warnOfUnderratedCommands(
+async function warnOfUnderratedCommands(
   {commandReviews, workspaceRoot: root}: SessionFixture,
   {terminal, directories}: RunContext,
-): void {
+): Promise<void> {
   for (const {id, command, risk} of commandReviews) {
     if (risk === 'high') continue
-    const verdict = judge(command, {root, cwd: root, home: directories.home, policy: {}})
+    const verdict = await judge(command, {root, cwd: root, home: directories.home, policy: {}})
     if (RISKS.indexOf(verdict.risk) <= RISKS.indexOf(risk)) continue
     terminal.warn(
       oneLine(
@@ -68,7 +68,7 @@ export async function inspect(reference: string, output: string, context: RunCon
     ])
   }
   const fixture = await load(reference, context)
-  warnOfUnderratedCommands(fixture, context)
+  await warnOfUnderratedCommands(fixture, context)
   const {sessionId, workspaceRoot, objective, commandReviews, transcript} = fixture
   const folder = resolve(output)
   const paths = {

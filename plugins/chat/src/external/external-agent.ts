@@ -43,9 +43,9 @@ export class ExternalAgent {
     // The agent reads files by itself, and reports what it saw.
     await outbound.learnSecrets()
     // Before it starts, since an agent can change files from its first moment.
-    const reportChanges = watchWorkspace(scope.context)
-    const connection = await this.#connect(host, signal).catch((error: unknown) => {
-      reportChanges()
+    const reportChanges = await watchWorkspace(scope.context)
+    const connection = await this.#connect(host, signal).catch(async (error: unknown) => {
+      await reportChanges()
       throw error
     })
     closeOpenCalls({window, journal})
@@ -75,7 +75,7 @@ export class ExternalAgent {
     await gates.close()
     stopListening()
     broadcast.emit({type: 'settled'})
-    reportChanges()
+    await reportChanges()
     journal.append({kind: 'turn.finished', turn, ...ending, cost})
     connection.knows = window.items().at(-1)?.event.seq ?? -1
     return {...ending, text, usage: NO_USAGE, refused: gates.refused}

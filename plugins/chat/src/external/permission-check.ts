@@ -41,7 +41,7 @@ export class PermissionCheck {
   async decide(): Promise<void> {
     const {type, command, paths = []} = this.#request.action
     if (type === 'command') return this.#command(command)
-    if (command !== undefined) this.#judge(command)
+    if (command !== undefined) await this.#judge(command)
     if (type === 'edit') return this.#edit(paths)
     await this.#refuseHidden(paths)
     if ((type === 'read' || type === 'search') && paths.length > 0) return this.#read(paths)
@@ -68,10 +68,10 @@ export class PermissionCheck {
   }
 
   /** Throws if a deny rule matches. */
-  #judge(command: string): Verdict {
+  async #judge(command: string): Promise<Verdict> {
     const {workspace, directories, config} = this.#scope.context
     const place = {root: workspace.root, cwd: resolve(workspace.root, this.#request.cwd ?? '.'), home: directories.home}
-    const verdict = judge(command, {...place, policy: config.policy ?? {}})
+    const verdict = await judge(command, {...place, policy: config.policy ?? {}})
     if (verdict.decision !== 'deny') return verdict
     Object.assign(this.grounds, {by: 'rule', risk: verdict.risk})
     throw new CliError('command_denied', verdict.reasons.join(' '))
@@ -82,7 +82,7 @@ export class PermissionCheck {
     const {readOnly, withoutContext} = this.#scope.rules()
     this.#requireAccess('command')
     // Where the command is not stated, its title may still be enough to deny it.
-    const {decision, risk, reasons, byRule} = this.#judge(command ?? this.#request.label)
+    const {decision, risk, reasons, byRule} = await this.#judge(command ?? this.#request.label)
     const isHarmless = command !== undefined && decision === 'allow' && risk === 'low'
     if (readOnly && !isHarmless) this.#refuseInMode('is read-only, and the agent would run this outside the sandbox')
     if (command === undefined) return this.#ask()

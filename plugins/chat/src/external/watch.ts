@@ -1,13 +1,13 @@
 import {join} from 'node:path'
 import {hasCode, type RunContext} from '@terminal221b/contracts'
-import {isWithin, localDisk} from '@terminal221b/kit/files'
+import {isWithin} from '@terminal221b/kit/files'
 import {changesBetween, type Snapshot, snapshot, survey} from '@terminal221b/kit/sandbox'
 
 const MAX_JOURNALLED_CHANGES = 1000
 
-function picture({workspace: {root}, directories}: RunContext): Snapshot | undefined {
+async function picture({workspace: {root}, directories}: RunContext): Promise<Snapshot | undefined> {
   try {
-    const files = survey(root, localDisk).files.filter((path) => !isWithin(join(root, path), directories.state))
+    const files = (await survey(root)).files.filter((path) => !isWithin(join(root, path), directories.state))
     return snapshot(root, files)
   } catch (error) {
     if (hasCode(error, 'limit_exceeded')) return undefined
@@ -16,9 +16,9 @@ function picture({workspace: {root}, directories}: RunContext): Snapshot | undef
 }
 
 /** Returns the way to stop, which journals the files that have changed other than through the gates. */
-export function watchWorkspace(context: RunContext): () => void {
+export async function watchWorkspace(context: RunContext): Promise<() => Promise<void>> {
   const {journal, workspace} = context
-  const before = picture(context)
+  const before = await picture(context)
   /** Each file's digest as a gate left it. */
   const explained = new Map<string, string | undefined>()
   /** Files that were no longer as we knew them when the write gate came to them. */
@@ -33,9 +33,9 @@ export function watchWorkspace(context: RunContext): () => void {
     }
   })
 
-  return () => {
+  return async () => {
     stopListening()
-    const after = before && picture(context)
+    const after = before && (await picture(context))
     if (!before || !after)
       return journal.append({kind: 'runtime.observed', observed: [], observedCount: 0, unwatched: true})
     const changes = changesBetween(workspace.root, before, after).filter(

@@ -78,14 +78,11 @@ export class Copy {
   async changes(): Promise<CopyChanges> {
     const unreadable = await this.#addAll()
     // A command may since have put a folder or a link in the place of one.
-    const isFile = (path: string): boolean => {
+    let input = ''
+    for (const path of this.#written) {
       const file = join(this.#worktree.workspace, path)
-      return localDisk.realPath(file) === file && localDisk.kindOf(file)?.isFile() === true
+      if ((await localDisk.realPath(file)) === file && (await localDisk.kindOf(file))?.isFile()) input += `${path}\0`
     }
-    const input = [...this.#written]
-      .filter(isFile)
-      .map((path) => `${path}\0`)
-      .join('')
     await this.#git(['update-index', '--add', '-z', '--stdin'], input)
     const diff = (...args: string[]): Promise<Uint8Array> =>
       this.#git([...DIFF, '--relative', '--cached', this.#base, ...args])

@@ -1,7 +1,7 @@
 // Pairs a branch's findings with those of its base. Fingerprints would not do: an edit to a line changes them.
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {atLeast, type Excerpt, groupBy} from '@terminal221b/kit/findings'
-import {isWithin, lineBefore} from '@terminal221b/kit/line-changes'
+import {inStretch, lineBefore} from '@terminal221b/kit/line-changes'
 import type {Changes} from './changes.ts'
 
 export type Excerpts = ReadonlyMap<Finding, Excerpt>
@@ -61,7 +61,7 @@ export function counterpartsOf(head: Excerpts, base: Excerpts, {changed, deleted
         path: change ? (change.before?.path ?? `\0${path}`) : path,
         substance: substanceOf(finding, excerpt),
         line: lineBefore(line, hunks),
-        hunk: found(hunks.findIndex(({after}) => isWithin(line, after))),
+        hunk: found(hunks.findIndex(({after}) => inStretch(line, after))),
         inChangedFile: change !== undefined,
       }
     }),
@@ -69,7 +69,7 @@ export function counterpartsOf(head: Excerpts, base: Excerpts, {changed, deleted
   const spare = new Set(
     Array.from(base, ([finding, excerpt]): Spot => {
       const {path, line = 0} = finding
-      const hunk = found(byFormerPath.get(path)?.findIndex(({before}) => isWithin(line, before)) ?? -1)
+      const hunk = found(byFormerPath.get(path)?.findIndex(({before}) => inStretch(line, before)) ?? -1)
       return {
         finding,
         path,
@@ -102,7 +102,7 @@ const waysTo = ({trace, traceCount}: Finding): number => traceCount ?? (trace ? 
 export function worsening(now: Finding, then: Finding, {changed}: Changes): string | undefined {
   if (!atLeast(then.severity, now.severity)) return `It was ${then.severity} before this branch.`
   const runsThroughChange = now.trace?.some(({path, line}) =>
-    changed.get(path)?.hunks.some(({after}) => isWithin(line, after)),
+    changed.get(path)?.hunks.some(({after}) => inStretch(line, after)),
   )
   return waysTo(now) > waysTo(then) && runsThroughChange ? 'This branch adds a way to reach it.' : undefined
 }

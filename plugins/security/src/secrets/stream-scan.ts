@@ -2,7 +2,6 @@ import {setImmediate} from 'node:timers/promises'
 import {setFlagsFromString} from 'node:v8'
 import {counted, grouped, hasCode, type RunContext, type Skipped} from '@terminal221b/contracts'
 import type {ScannerStatus, ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {localDisk} from '@terminal221b/kit/files'
 import {byPlace, prepareTriage, type Sighting, type Triage} from '@terminal221b/kit/findings'
 import {
   distinctRows,
@@ -14,7 +13,7 @@ import {
   withNotes,
 } from '@terminal221b/kit/scanning'
 import {decodeText, KB, MB} from '@terminal221b/kit/text'
-import {asBase, IgnoreRules, OWN_IGNORE_FILE} from '@terminal221b/kit/workspace'
+import {rootExclusions} from '@terminal221b/kit/workspace'
 import {asUtf8, type Chunks} from './chunks.ts'
 import {WINDOW_BYTES} from './content-scan.ts'
 import {DiffSections} from './diff-sections.ts'
@@ -85,20 +84,20 @@ export class StreamScan {
     const triage = await prepareTriage({...options, observe: withWholeText}, context)
     const hasOwnRules = triage.hasGitleaksRules || Boolean(context.config.security?.rules?.length)
     const ownRules = hasOwnRules ? await (await import('./own-rules.ts')).OwnRules.load(context) : undefined
-    return new StreamScan({triage, ownRules, observed: observe && observed}, context)
+    const isExcluded = await rootExclusions(context.workspace.root)
+    return new StreamScan({triage, ownRules, observed: observe && observed}, isExcluded, context.signal)
   }
 
   private constructor(
     {triage, ownRules, observed}: {triage: Triage; ownRules?: OwnRules; observed?: Uint8Array[]},
-    {signal, workspace}: RunContext,
+    isExcluded: (path: string) => boolean,
+    signal: AbortSignal,
   ) {
     this.#triage = triage
     this.#ownRules = ownRules
     this.#observed = observed
     this.#signal = signal
-    const rules = new IgnoreRules().with(workspace.root, OWN_IGNORE_FILE, localDisk)
-    const base = asBase(workspace.root)
-    this.#isExcluded = (path) => rules.ignores(base + path)
+    this.#isExcluded = isExcluded
   }
 
   /** What was found before a failure to read is kept. */

@@ -20,38 +20,38 @@ function onFirstUse<T>(make: () => T): () => T {
 }
 
 /** What a branch has in common with the run that it comes from. */
-interface Trunk {
+interface ParentRun {
   readonly context: RunContext
   readonly redactor: Redactor
   readonly outbound: () => SharedGate
-  /** One connection serves them all, and the trunk closes it. */
+  /** One connection serves them all, and the parent closes it. */
   readonly remote: OpenedRemote | undefined
 }
 
 /** Makes the one set of services that a run's command and contributions share. */
 const runs = {
-  async start(request: RunRequest, trunk?: Trunk): Promise<Run> {
+  async start(request: RunRequest, parent?: ParentRun): Promise<Run> {
     const {command, productVersion, env, signal, extensions} = request
     const directories = directoriesOf(env)
     const terminal = request.terminal ?? createTerminal(request)
     const processes = createProcesses(request)
     const ownRemote =
-      !trunk && request.allowRemote && isRemoteAddress(request.workspace)
+      !parent && request.allowRemote && isRemoteAddress(request.workspace)
         ? await (
             await import('./remote/open.ts')
           ).openRemote(request.workspace, {env, directories, signal, terminal, processes})
         : undefined
-    const remote = trunk?.remote ?? ownRemote
+    const remote = parent?.remote ?? ownRemote
     const workspace = remote?.workspace ?? new LocalWorkspace(request.workspace, signal)
-    const redactor = trunk?.redactor ?? new Redactor(() => placeholderKey(directories.state), env)
+    const redactor = parent?.redactor ?? new Redactor(() => placeholderKey(directories.state), env)
     const journal = new JournalWriter({
       stateFolder: directories.state,
       run: {command, workspace: workspace.root, productVersion},
       redact: (text) => redactor.redact(text, '').text,
     })
-    const config = onFirstUse(() => trunk?.context.config ?? loadConfig(context, remote?.projectConfig))
-    const outbound = onFirstUse(() => createOutboundGate(context, redactor, trunk?.outbound(), remote?.source))
-    const commands = onFirstUse(() => createCommandGate(context, remote?.machine))
+    const config = onFirstUse(() => parent?.context.config ?? loadConfig(context, remote?.projectConfig))
+    const outbound = onFirstUse(() => createOutboundGate(context, redactor, parent?.outbound(), remote?.source))
+    const commands = onFirstUse(() => createCommandGate(context, remote?.executor))
 
     const context: RunContext = {
       productVersion,
@@ -75,7 +75,7 @@ const runs = {
     }
 
     try {
-      if (!trunk && existsSync(pendingPath(context))) await (await extensions.load('patcher')).recover(context)
+      if (!parent && existsSync(pendingPath(context))) await (await extensions.load('patcher')).recover(context)
     } catch (error) {
       ownRemote?.close()
       throw error

@@ -1,7 +1,6 @@
 // A project's files: reading them, and which are ignored, secret or never sent.
 export {contextExclusion, DEPENDENCY_FOLDERS} from '../private/outbound/exclusions.ts'
-export {asBase, IgnoreRules} from '../private/workspace/ignore-rules.ts'
 export {LocalWorkspace} from '../private/workspace/local-workspace.ts'
 export {readEach, readIfPossible} from '../private/workspace/read-ahead.ts'
 export {isSecretFile} from '../private/workspace/secret-files.ts'
-export {OWN_IGNORE_FILE} from '../private/workspace/walk.ts'
+export {rootExclusions} from '../private/workspace/walk.ts'

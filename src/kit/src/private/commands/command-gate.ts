@@ -1,10 +1,10 @@
 import type {CommandGate, RunContext} from '@terminal221b/contracts'
-import type {Machine} from './machine.ts'
+import type {Executor} from './executor.ts'
 
 /** Every run makes one, so the parser and the sandbox are loaded only when a method is called. */
 export function createCommandGate(
   context: RunContext,
-  remote?: (context: RunContext) => Promise<Machine>,
+  remote?: (context: RunContext) => Promise<Executor>,
 ): CommandGate {
   let opened: Promise<CommandGate> | undefined
   const gate = (): Promise<CommandGate> =>

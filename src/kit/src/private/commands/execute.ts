@@ -4,7 +4,7 @@ import {contain, type Containment, type Job, mountsAsLinks} from '../sandbox/con
 import {correct} from '../sandbox/corrections.ts'
 import {environmentFor} from '../sandbox/environment.ts'
 import {type Lease, takeLease} from '../sandbox/placeholders.ts'
-import {localSite} from '../sandbox/site.ts'
+import {localHost} from '../sandbox/command-host.ts'
 import {survey} from '../sandbox/survey.ts'
 import {localDisk} from '../storage/disk.ts'
 import {type Approved, startRecording} from './recording.ts'
@@ -16,7 +16,7 @@ async function uncontained(job: Job, lease: Lease, context: RunContext): Promise
   const [program = '', ...args] = process.platform === 'win32' ? job.argv : foundByShell(job.argv)
   return {
     launch: {program, args, cwd: job.cwd, env: {...environmentFor(job.profile, context), ...job.env}},
-    settling: [],
+    corrections: [],
   }
 }
 
@@ -27,9 +27,9 @@ async function executeUnder(
   context: RunContext,
 ): Promise<CommandResult> {
   const {job, backend} = approved
-  const contents = survey(job.root, localDisk)
+  const contents = await survey(job.root, localDisk)
   const containment = await (backend
-    ? contain(job, contents, {backend, lease}, localSite(context))
+    ? contain(job, contents, {backend, lease}, localHost(context))
     : uncontained(job, lease, context))
   const mayWrite = !backend || !job.readOnly
   const watched = mayWrite && job.root === context.workspace.root
@@ -45,8 +45,10 @@ async function executeUnder(
   const finish = ended(ending)
 
   // No limit now, or a command could escape the checks that follow by making enough files.
-  const after = mayWrite ? survey(job.root, localDisk, Infinity) : contents
-  const warnings = mayWrite ? containment.settling.flatMap((step) => step(after, localDisk).map(correct)) : []
+  const after = mayWrite ? await survey(job.root, localDisk, Infinity) : contents
+  const warnings: string[] = []
+  for (const step of mayWrite ? containment.corrections : [])
+    warnings.push(...(await step(after, localDisk)).map(correct))
   await lease.release()
   const changed = changesBetween(job.root, before, snapshot(job.root, watched ? after.files : []))
   return finish({changed, warnings})

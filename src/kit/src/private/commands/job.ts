@@ -1,12 +1,12 @@
 import {join, relative, resolve} from 'node:path'
 import {CliError, type CommandRequest} from '@terminal221b/contracts'
 import type {Job} from '../sandbox/contain.ts'
-import {eventualPath, isWithin} from '../sandbox/layers.ts'
-import {type Site, trustedProgram} from '../sandbox/site.ts'
+import {type CommandHost, trustedProgram} from '../sandbox/command-host.ts'
+import {eventualPath, isWithin} from '../storage/disk.ts'
 
-function folderAt(path: string, {disk}: Site): string {
-  const real = disk.realPath(path)
-  if (real && disk.kindOf(real)?.isDirectory()) return real
+async function folderAt(path: string, {disk}: CommandHost): Promise<string> {
+  const [real, kind] = await Promise.all([disk.realPath(path), disk.kindAt(path)])
+  if (real && kind?.isDirectory()) return real
   throw new CliError('not_found', `There is no folder at ${path}.`)
 }
 
@@ -15,25 +15,25 @@ function inside(root: string, path: string): string {
   throw new CliError('path_refused', `${path} is outside ${root}.`)
 }
 
-function mountPoint(root: string, relativePath: string, {disk}: Site): string {
+async function mountPoint(root: string, relativePath: string, {disk}: CommandHost): Promise<string> {
   const path = inside(root, resolve(root, relativePath))
-  if (eventualPath(path, disk) === path) return path
+  if ((await eventualPath(path, disk)) === path) return path
   throw new CliError('path_refused', `${relativePath} crosses a link, so nothing can be mounted there.`)
 }
 
 /** The policy reads a command as bash does. */
-export function findBash(site: Site): string | undefined {
-  return site.disk.realPath('/bin/bash') ?? trustedProgram('bash', site)
+export async function findBash(host: CommandHost): Promise<string | undefined> {
+  return (await host.disk.realPath('/bin/bash')) ?? trustedProgram('bash', host)
 }
 
-function argvOf(command: CommandRequest['command'], site: Site): readonly string[] {
+async function argvOf(command: CommandRequest['command'], host: CommandHost): Promise<readonly string[]> {
   if (typeof command !== 'string') return command
-  const bash = findBash(site)
+  const bash = await findBash(host)
   return bash ? [bash, '--noprofile', '--norc', '-c', '--', command, 'bash'] : ['/bin/sh', '-c', command]
 }
 
 /** A copy may be of a whole repository, of which `strict` shows only the workspace. */
-function withinWorkspace(job: Job, {workspace}: Site): Job {
+function withinWorkspace(job: Job, {workspace}: CommandHost): Job {
   if (!job.original || job.original === workspace.root || !isWithin(workspace.root, job.original)) return job
   const root = join(job.root, relative(job.original, workspace.root))
   const mounts = job.mounts.filter(({path}) => isWithin(path, root))
@@ -41,27 +41,32 @@ function withinWorkspace(job: Job, {workspace}: Site): Job {
 }
 
 /** Checks a request's paths and fills in the settings. */
-export function jobOf(request: CommandRequest, site: Site): Job {
-  const root = folderAt(request.root ?? site.workspace.root, site)
+export async function jobOf(request: CommandRequest, host: CommandHost): Promise<Job> {
+  const [root, argv] = await Promise.all([
+    folderAt(request.root ?? host.workspace.root, host),
+    argvOf(request.command, host),
+  ])
   if (root === '/') {
     throw new CliError('path_refused', 'A command cannot be confined to /, which is everything.', [
       "Run it in a project's folder, or name one with --workspace.",
     ])
   }
-  const settings = site.config.sandbox ?? {}
+  const settings = host.config.sandbox ?? {}
   const job: Job = {
-    argv: argvOf(request.command, site),
+    argv,
     root,
-    original: request.original && folderAt(request.original, site),
-    cwd: inside(root, folderAt(resolve(root, request.cwd ?? '.'), site)),
-    mounts: (request.mounts ?? []).map(({source, path}) => ({
-      source: folderAt(source, site),
-      path: mountPoint(root, path, site),
-    })),
+    original: request.original && (await folderAt(request.original, host)),
+    cwd: inside(root, await folderAt(resolve(root, request.cwd ?? '.'), host)),
+    mounts: await Promise.all(
+      (request.mounts ?? []).map(async ({source, path}) => ({
+        source: await folderAt(source, host),
+        path: await mountPoint(root, path, host),
+      })),
+    ),
     env: request.env,
     readOnly: request.readOnly ?? false,
     profile: settings.profile === 'strict' ? 'strict' : (request.profile ?? 'standard'),
     network: request.network ?? settings.network ?? false,
   }
-  return job.profile === 'strict' ? withinWorkspace(job, site) : job
+  return job.profile === 'strict' ? withinWorkspace(job, host) : job
 }

@@ -4,9 +4,9 @@ import {commandLine, judge, type Verdict} from '../policy/judge.ts'
 import {localOnly} from '../remote/address.ts'
 import type {Backend} from '../sandbox/backend.ts'
 import type {FoundBackend} from '../sandbox/find-backend.ts'
-import type {Site} from '../sandbox/site.ts'
+import type {CommandHost} from '../sandbox/command-host.ts'
 import {findBash, jobOf} from './job.ts'
-import {localMachine, type Machine} from './machine.ts'
+import {localExecutor, type Executor} from './executor.ts'
 import {saveRules, withRules} from './saved-rules.ts'
 
 type Command = CommandRequest['command']
@@ -34,33 +34,28 @@ function unguarded(verdict: Verdict, host: string): Verdict {
   return {...verdict, decision: 'ask', reasons, byRule: false, rules: []}
 }
 
-export function openGate(context: RunContext, machine: Machine = localMachine(context)): CommandGate {
+export function openGate(context: RunContext, executor: Executor = localExecutor(context)): CommandGate {
   const {root, remote} = context.workspace
   const savedRules: string[] = []
   let commandCount = 0
   let searching: Promise<FoundBackend> | undefined
   const search = (): Promise<FoundBackend> =>
-    (searching ??= machine.findBackend().catch((error: unknown) => {
+    (searching ??= executor.findBackend().catch((error: unknown) => {
       searching = undefined
       throw error
     }))
 
-  function verdictOn(
+  async function verdictOn(
     command: Command,
-    site: Site,
-    place = {root: site.workspace.root, cwd: site.workspace.root},
-  ): Verdict {
+    host: CommandHost,
+    place = {root: host.workspace.root, cwd: host.workspace.root},
+  ): Promise<Verdict> {
     const saved = withRules(context.config.policy ?? {}, root, savedRules)
     // Rules for a folder of this machine do not hold for one of the same name on another.
     const policy = remote ? {...saved, workspaces: {[remote.folder]: saved.workspaces?.[root] ?? []}} : saved
-    const verdict = judge(command, {
-      root: place.root,
-      cwd: place.cwd,
-      home: site.directories.home,
-      disk: site.disk,
-      policy,
-    })
-    if (verdict.decision !== 'allow' || typeof command !== 'string' || findBash(site)) return verdict
+    const setting = {root: place.root, cwd: place.cwd, home: host.directories.home, disk: host.disk, policy}
+    const [verdict, bash] = await Promise.all([judge(command, setting), findBash(host)])
+    if (verdict.decision !== 'allow' || typeof command !== 'string' || bash) return verdict
     return {
       ...verdict,
       decision: 'ask',
@@ -125,7 +120,7 @@ export function openGate(context: RunContext, machine: Machine = localMachine(co
 
   return {
     async judge(command) {
-      const {decision, risk, reasons} = await machine.look((site) => verdictOn(command, site))
+      const {decision, risk, reasons} = await verdictOn(command, executor.host())
       return {decision, risk, reasons}
     },
     async sandbox() {
@@ -134,7 +129,7 @@ export function openGate(context: RunContext, machine: Machine = localMachine(co
     },
     async check(request) {
       await context.outbound.learnSecrets({about: commandLine(request.command)})
-      await admit(request, await machine.look((site) => verdictOn(request.command, site)))
+      await admit(request, await verdictOn(request.command, executor.host()))
     },
     async run(request) {
       if (remote && (request.root || request.mounts?.length || request.passThrough))
@@ -143,16 +138,15 @@ export function openGate(context: RunContext, machine: Machine = localMachine(co
       // A command may print a file and then remove it. Whoever made a copy to run it in answers for the copy's files.
       const isHeard = !request.root && !request.passThrough
       if (!request.root) await context.outbound.learnSecrets(isHeard ? {} : {about: command})
-      const {job, verdict} = await machine.look((site) => {
-        const job = jobOf(request, site)
-        return {job, verdict: verdictOn(request.command, site, job)}
-      })
+      const host = executor.host()
+      const job = await jobOf(request, host)
+      const verdict = await verdictOn(request.command, host, job)
       const backend = await admit(request, verdict)
       const approval = await (remote && !backend && request.approval !== 'own'
         ? approve({...request, approval: 'ask'}, unguarded(verdict, remote.host))
         : approve(request, verdict))
       const record = {id: ++commandCount, command, risk: verdict.risk, ...approval}
-      const result = await machine.execute({job, backend, record}, request)
+      const result = await executor.execute({job, backend, record}, request)
       const ran = {command, output: result.output}
       if (isHeard)
         await context.outbound.learnSecrets(result.changed.length > 0 ? {ran, changed: true} : {ran, about: ''})

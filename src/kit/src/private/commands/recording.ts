@@ -15,7 +15,7 @@ export interface Approved {
   readonly record: Pick<Started, 'id' | 'command' | 'risk' | 'approvedBy' | 'savedRules'>
 }
 
-export interface Aftermath extends Pick<CommandResult, 'changed' | 'warnings'> {
+export interface CommandEffects extends Pick<CommandResult, 'changed' | 'warnings'> {
   /** No files could be compared. */
   readonly unwatched?: true
 }
@@ -25,7 +25,7 @@ export interface Recording {
   readonly signal: AbortSignal
   readonly onOutput: NonNullable<CommandRequest['onOutput']>
   /** Stops the clock. What it returns journals the end, and throws if the command was interrupted or never ran. */
-  ended(ending: Ending): (aftermath: Aftermath) => CommandResult
+  ended(ending: Ending): (effects: CommandEffects) => CommandResult
 }
 
 const DEFAULT_OUTPUT_BYTES = 64 * 1024
@@ -51,7 +51,7 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
   context.journal.append({kind: 'command.started', ...record, cwd: job.cwd, ...boundsOf(approved)})
   const startedAt = performance.now()
 
-  function finish(ending: Ending, durationMs: number, {changed, warnings, unwatched}: Aftermath): CommandResult {
+  function finish(ending: Ending, durationMs: number, {changed, warnings, unwatched}: CommandEffects): CommandResult {
     const status = FORCED_STATUS[ending.ended] ?? ending.status
     context.journal.append({
       kind: 'command.finished',
@@ -97,7 +97,7 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
     },
     ended(ending) {
       const durationMs = Math.round(performance.now() - startedAt)
-      return (aftermath) => finish(ending, durationMs, aftermath)
+      return (effects) => finish(ending, durationMs, effects)
     },
   }
 }

@@ -1,22 +1,41 @@
 // Finds a repository's own folders without running git.
 import {dirname, join, resolve} from 'node:path'
-import {type Disk, kindAt} from '../storage/disk.ts'
+import type {Disk} from '../storage/disk.ts'
 import {decodeText} from '../text/decode.ts'
 import {MB} from '../text/sizes.ts'
+
+/** A repository's git folder, and the one that it shares with its other worktrees. They are mostly the same. */
+export interface GitFolders {
+  readonly own: string
+  readonly common: string
+}
 
 const MAX_FILE_BYTES = MB
 
 /** Empty unless it is a small regular file. */
-export function textOf(path: string, disk: Disk): string {
-  return kindAt(path, disk)?.isFile() && disk.measure(path).size <= MAX_FILE_BYTES ? decodeText(disk.read(path)) : ''
+export async function textOf(path: string, disk: Disk): Promise<string> {
+  const file = await disk.measure(path)
+  return file?.isFile && file.size <= MAX_FILE_BYTES ? decodeText(await disk.read(path)) : ''
+}
+
+async function folderWithHead(path: string, disk: Disk): Promise<string | undefined> {
+  const [folder, head] = await Promise.all([disk.realPath(path), disk.realPath(join(path, 'HEAD'))])
+  return head && folder
 }
 
 /** The git folder that a `.git` or a bare repository stands for. */
-export function gitFolderOf(repository: string, disk: Disk): string | undefined {
-  const pointer = /^gitdir: (.+)/.exec(textOf(repository, disk))?.[1]
-  const folder = disk.realPath(pointer ? resolve(dirname(repository), pointer) : repository)
-  return folder && disk.realPath(join(folder, 'HEAD')) ? folder : undefined
+export async function gitFolderOf(repository: string, disk: Disk): Promise<string | undefined> {
+  const [text, folder] = await Promise.all([textOf(repository, disk), folderWithHead(repository, disk)])
+  const pointer = /^gitdir: (.+)/.exec(text)?.[1]
+  return pointer ? folderWithHead(resolve(dirname(repository), pointer), disk) : folder
 }
 
-export const commonFolderOf = (folder: string, disk: Disk): string | undefined =>
-  gitFolderOf(resolve(folder, textOf(join(folder, 'commondir'), disk).trim()), disk)
+export async function commonFolderOf(folder: string, disk: Disk): Promise<string | undefined> {
+  return gitFolderOf(resolve(folder, (await textOf(join(folder, 'commondir'), disk)).trim()), disk)
+}
+
+export async function gitFoldersOf(repository: string, disk: Disk): Promise<GitFolders | undefined> {
+  // The second is what a plain repository is asked next. Asking it now saves a round trip.
+  const [own] = await Promise.all([gitFolderOf(repository, disk), disk.measure(join(repository, 'commondir'))])
+  return own ? {own, common: (await commonFolderOf(own, disk)) ?? own} : undefined
+}

@@ -14,18 +14,18 @@ export interface SharedGate extends OutboundGate {
 export function createOutboundGate(
   context: RunContext,
   redactor: Redactor,
-  trunk?: SharedGate,
+  parent?: SharedGate,
   remoteSource?: () => Promise<FileSource>,
 ): SharedGate {
   const learner = new Learner(context, redactor, remoteSource)
   let loading: Promise<Sender> | undefined
   const sender = (): Promise<Sender> =>
-    (loading ??= import('./sender.ts').then(async ({Sender}) => new Sender(context, redactor, await trunk?.router())))
+    (loading ??= import('./sender.ts').then(async ({Sender}) => new Sender(context, redactor, await parent?.router())))
   const conceal = (secret: string): void => redactor.remember(secret, 'service-key')
 
   return {
     router: async () => (await sender()).router,
-    learnSecrets: (request) => (trunk ? trunk.learnSecrets(request) : learner.learn(request)),
+    learnSecrets: (request) => (parent ? parent.learnSecrets(request) : learner.learn(request)),
     redact: (text, path = '') => redactor.redact(text, path),
     secretsIn: (text, path) => redactor.secretsIn(text, path),
     select: async (request) => (await sender()).select(request),

@@ -1,6 +1,6 @@
 import {resolve} from 'node:path'
 import {isSecretVariable} from '../sandbox/environment.ts'
-import {type Disk, localDisk} from '../storage/disk.ts'
+import {type Disk, flatMapAll, localDisk} from '../storage/disk.ts'
 import {
   type Concern,
   concern,
@@ -13,7 +13,7 @@ import {
 } from './concerns.ts'
 import {EVERYDAY, type Everyday, HARMLESS_VARIABLE} from './everyday.ts'
 import {readOptions} from './options.ts'
-import {expandGlobs, type Place} from './paths.ts'
+import {expandGlobs, type PathContext} from './paths.ts'
 import {type Part, readShell, type Script} from './shell.ts'
 import {literal, type Word} from './words.ts'
 import {programOf, unwrap} from './wrappers.ts'
@@ -32,7 +32,7 @@ export interface Setting {
   readonly disk?: Disk
 }
 
-interface Scope extends Omit<Setting, 'disk'>, Place {
+interface Scope extends Omit<Setting, 'disk'>, PathContext {
   readonly hasInput: boolean
   readonly depth: number
 }
@@ -58,7 +58,12 @@ function lookUp(program: string, args: readonly Word[]): {name: string; entry: E
 }
 
 /** The concerns about what it reads, or a sentence if this is not the everyday use of the program. */
-function everydayUse(name: string, entry: Everyday, args: readonly Word[], place: Place): Concern[] | string {
+async function everydayUse(
+  name: string,
+  entry: Everyday,
+  args: readonly Word[],
+  where: PathContext,
+): Promise<Concern[] | string> {
   const {operands: kind = 'files', first} = entry
   if (kind === 'anything') {
     const isAccepted = !first?.accepts || (args[0]?.kind === 'literal' && first.accepts(args[0].value))
@@ -84,38 +89,42 @@ function everydayUse(name: string, entry: Everyday, args: readonly Word[], place
   if (operands.length > (entry.maxOperands ?? Infinity) && given(entry.unless).length === 0) {
     return `${shown(name)} may change something when given ${shown(operands.at(-1)?.value ?? '')}.`
   }
-  return [
-    ...options.files.flatMap((word) => pathConcerns(word, place)),
-    ...(kind === 'text' ? [] : operands.flatMap((word) => pathConcerns(word, place, kind === 'names'))),
-  ]
+  const concerns = await Promise.all([
+    ...options.files.map((word) => pathConcerns(word, where)),
+    ...(kind === 'text' ? [] : operands.map((word) => pathConcerns(word, where, kind === 'names'))),
+  ])
+  return concerns.flat()
 }
 
 /** Takes off git's own flags, following `-C`. */
-function intoGit(args: readonly Word[], place: Place): {args: readonly Word[]; place: Place; concerns: Concern[]} {
+async function intoGit(
+  args: readonly Word[],
+  where: PathContext,
+): Promise<{args: readonly Word[]; where: PathContext; concerns: Concern[]}> {
   const {flags, operands, unknown} = readOptions(args, GIT_OWN_FLAGS, true)
-  if (unknown) return {args, place, concerns: []}
+  if (unknown) return {args, where, concerns: []}
   const concerns: Concern[] = []
   for (const {value} of flags) {
     if (!value) continue
-    concerns.push(...pathConcerns(value, place, true))
-    place = {...place, folders: place.folders.map((folder) => resolve(folder, value.value))}
+    concerns.push(...(await pathConcerns(value, where, true)))
+    where = {...where, folders: where.folders.map((folder) => resolve(folder, value.value))}
   }
-  return {args: operands, place, concerns}
+  return {args: operands, where, concerns}
 }
 
-function programConcerns(words: readonly Word[], scope: Scope): Concern[] {
+async function programConcerns(words: readonly Word[], scope: Scope): Promise<Concern[]> {
   const [first, ...rest] = words
   if (!first) return []
   if (first.kind !== 'literal') return [{...unknownWord(first), risk: 'high'}]
   const program = programOf(first)
-  const expanded = expandGlobs(rest, scope)
-  const {args, place, concerns} =
-    program === 'git' ? intoGit(expanded, scope) : {args: expanded, place: scope, concerns: []}
+  const expanded = await expandGlobs(rest, scope)
+  const {args, where, concerns} =
+    program === 'git' ? await intoGit(expanded, scope) : {args: expanded, where: scope, concerns: []}
   const found = program === undefined ? undefined : lookUp(program, args)
   const use = found
-    ? everydayUse(found.name, found.entry, found.args, place)
+    ? await everydayUse(found.name, found.entry, found.args, where)
     : `${shownCommand(words)} is not a known read-only command.`
-  return [...concerns, ...(typeof use === 'string' ? hazardConcerns(words, scope, scope.hasInput, use) : use)]
+  return [...concerns, ...(typeof use === 'string' ? await hazardConcerns(words, scope, scope.hasInput, use) : use)]
 }
 
 function assignmentConcerns(names: readonly string[], isExported: boolean): Concern[] {
@@ -127,10 +136,10 @@ function assignmentConcerns(names: readonly string[], isExported: boolean): Conc
     .map((name) => concern(`It sets ${shown(name)}, which can change what a program does.`))
 }
 
-function assessCommand(words: readonly Word[], scope: Scope): Assessment {
+async function assessCommand(words: readonly Word[], scope: Scope): Promise<Assessment> {
   const [first] = words
   const wrapped = first && unwrap(words)
-  if (!wrapped) return {concerns: programConcerns(words, scope), commands: [words]}
+  if (!wrapped) return {concerns: await programConcerns(words, scope), commands: [words]}
   if (scope.depth >= MAX_DEPTH)
     return {concerns: [{risk: 'high', reason: 'It is nested too deeply to follow.'}], commands: everyTail(words)}
 
@@ -140,12 +149,12 @@ function assessCommand(words: readonly Word[], scope: Scope): Assessment {
       ? '`env` prints the environment, which may hold secrets.'
       : `${shownCommand(words)} may do more than read.`
   const own = [
-    ...(wrapped.isTransparent && programOf(first) ? [] : hazardConcerns(words, scope, false, fallback)),
+    ...(wrapped.isTransparent && programOf(first) ? [] : await hazardConcerns(words, scope, false, fallback)),
     ...assignmentConcerns(wrapped.assigned ?? [], true),
-    ...(wrapped.names ?? []).flatMap((word) => pathConcerns(word, scope, true)),
+    ...(await flatMapAll(wrapped.names ?? [], (word) => pathConcerns(word, scope, true))),
   ]
   const script = wrapped.script && readShell(wrapped.script.value, scope.folders, scope.home)
-  return combined([
+  const assessments = await Promise.all([
     {concerns: own, commands: wrapped.unknown ? everyTail(words) : [words]},
     ...(wrapped.commands ?? []).map((command) => assessCommand(command, inner)),
     ...(script
@@ -155,6 +164,7 @@ function assessCommand(words: readonly Word[], scope: Scope): Assessment {
         ]
       : []),
   ])
+  return combined(assessments)
 }
 
 /** Where it is not known at which word the wrapped command starts, rules are tried at each of the first few. */
@@ -173,10 +183,15 @@ export function scriptConcerns({obscure, variables}: Script): Concern[] {
   ]
 }
 
-export function assess(part: Part, setting: Setting, depth = 0): Assessment {
+export async function assess(part: Part, setting: Setting, depth = 0): Promise<Assessment> {
   const {root, home, disk = localDisk} = setting
   const scope = {root, home, disk, folders: part.folders, hasInput: part.hasInput, depth}
-  const {concerns, commands} = assessCommand(part.words, scope)
+  const [{concerns, commands}, ofRedirects] = await Promise.all([
+    assessCommand(part.words, scope),
+    flatMapAll(part.redirects, async ({operator, target}) =>
+      operator === '<' ? pathConcerns(target, scope) : [await writeConcern(target, scope)],
+    ),
+  ])
   return {
     concerns: [
       ...concerns,
@@ -184,9 +199,7 @@ export function assess(part: Part, setting: Setting, depth = 0): Assessment {
         part.assignments.map(({name}) => name),
         part.words.length > 0,
       ),
-      ...part.redirects.flatMap(({operator, target}) =>
-        operator === '<' ? pathConcerns(target, scope) : [writeConcern(target, scope)],
-      ),
+      ...ofRedirects,
     ],
     commands: commands.filter((words) => words.length > 0),
   }

@@ -1,6 +1,7 @@
 import {basename} from 'node:path'
+import {flatMapAll} from '../storage/disk.ts'
 import {HAZARDS, INTERPRETER} from './hazards.ts'
-import {exists, isOutside, isSecret, type Place} from './paths.ts'
+import {exists, isOutside, isSecret, type PathContext} from './paths.ts'
 import {restricts} from './rules.ts'
 import {ANY_TEXT, type Word} from './words.ts'
 
@@ -43,24 +44,31 @@ export function unknownWord(word: Word): Concern {
 }
 
 /** For a path that is read, or with `nameOnly` one that is only listed or measured. */
-export function pathConcerns(word: Word, place: Place, nameOnly = false): Concern[] {
+export async function pathConcerns(word: Word, where: PathContext, nameOnly = false): Promise<Concern[]> {
   if (word.kind === 'stream') return []
   if (word.kind !== 'literal') return [unknownWord(word)]
-  if (!nameOnly && isSecret(word.value, place)) return [secretConcern(word.value)]
-  return isOutside(word.value, place) ? [concern(`${shown(word.value)} is outside the workspace.`)] : []
+  const [secret, outside] = await Promise.all([!nameOnly && isSecret(word.value, where), isOutside(word.value, where)])
+  if (secret) return [secretConcern(word.value)]
+  return outside ? [concern(`${shown(word.value)} is outside the workspace.`)] : []
 }
 
-export function writeConcern({kind, value, text}: Word, place: Place): Concern {
+export async function writeConcern({kind, value, text}: Word, where: PathContext): Promise<Concern> {
   if (kind !== 'literal') return concern(`It writes to ${shown(text)}.`)
-  if (isOutside(value, place)) return {risk: 'high', reason: `It writes to ${shown(value)}, outside the workspace.`}
-  const isGuarded = isSecret(value, place) || /(^|\/)\.(git|terminal221b)\//.test(value)
+  const [secret, outside] = await Promise.all([isSecret(value, where), isOutside(value, where)])
+  if (outside) return {risk: 'high', reason: `It writes to ${shown(value)}, outside the workspace.`}
+  const isGuarded = secret || /(^|\/)\.(git|terminal221b)\//.test(value)
   return isGuarded
     ? {risk: 'high', reason: `It writes to ${shown(value)}, which is protected.`}
     : concern(`It writes to ${shown(value)}.`)
 }
 
 /** Why a command that is not an everyday one is asked. `fallback` is used if the tables do not know it. */
-export function hazardConcerns(words: readonly Word[], place: Place, hasInput: boolean, fallback: string): Concern[] {
+export async function hazardConcerns(
+  words: readonly Word[],
+  where: PathContext,
+  hasInput: boolean,
+  fallback: string,
+): Promise<Concern[]> {
   const [program, ...args] = words
   const command = shownCommand(words)
   const hazard = HAZARDS.find(({commands}) =>
@@ -75,8 +83,9 @@ export function hazardConcerns(words: readonly Word[], place: Place, hasInput: b
     : {risk: hazard?.risk ?? 'medium', reason: hazard ? `${command} ${hazard.does}.` : fallback}
   // Any word could be a path, so one counts only if it is there or is written like one.
   const paths = args.flatMap(({kind, value}) => (kind === 'literal' ? [value.replace(/^(-[\w-]+=|\w+=)?@?/, '')] : []))
-  const secrets = paths.filter(
-    (path) => (/^\S*(^|\/)\.\S+$/.test(path) || exists(path, place)) && isSecret(path, place),
-  )
+  const secrets = await flatMapAll(paths, async (path) => {
+    const counts = /^\S*(^|\/)\.\S+$/.test(path) || (await exists(path, where))
+    return counts && (await isSecret(path, where)) ? [path] : []
+  })
   return [main, ...secrets.map(secretConcern)]
 }

@@ -57,13 +57,13 @@ function withNearMisses({concerns, commands}: Assessment, holdingRules: readonly
   return {concerns: [...concerns, ...nearMisses], commands}
 }
 
-function judgePart(
+async function judgePart(
   part: Part,
   allowRules: readonly Rule[],
   holdingRules: readonly Rule[],
   setting: JudgeSetting,
-): JudgedPart {
-  const assessment = withNearMisses(assess(part, setting), holdingRules)
+): Promise<JudgedPart> {
+  const assessment = withNearMisses(await assess(part, setting), holdingRules)
   const words = [
     ...part.words,
     ...part.assignments.map(({value}) => value),
@@ -92,7 +92,7 @@ const gravestFirst = (concerns: readonly Concern[]): string[] =>
   concerns.toSorted((a, b) => Number(b.risk === 'high') - Number(a.risk === 'high')).map(({reason}) => reason)
 
 /** Each part is judged, and the strictest decision wins. */
-export function judge(command: string | readonly string[], setting: JudgeSetting): Verdict {
+export async function judge(command: string | readonly string[], setting: JudgeSetting): Promise<Verdict> {
   checkInput(command)
   const {policy, root, cwd, home} = setting
   const rulesOf = (list: 'allow' | 'ask' | 'deny', more: readonly string[] = []): Rule[] =>
@@ -103,7 +103,9 @@ export function judge(command: string | readonly string[], setting: JudgeSetting
 
   const wholeLine = WHOLE_LINE + commandLine(command).trim()
   const script = typeof command === 'string' ? readShell(command, [cwd], home) : argvScript(command, cwd)
-  const parts = script.parts.map((part) => judgePart(part, allowRules, [...denyRules, ...askRules], setting))
+  const parts = await Promise.all(
+    script.parts.map((part) => judgePart(part, allowRules, [...denyRules, ...askRules], setting)),
+  )
   const commands = parts.flatMap((part) => part.commands)
   const holding = (rules: readonly Rule[]): Rule[] =>
     rules.filter((rule) => rule.text === wholeLine || restrictsAny(rule, commands))

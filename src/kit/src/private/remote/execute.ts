@@ -6,23 +6,24 @@ import type {Ending} from '../commands/supervise.ts'
 import {foundByShell} from '../sandbox/backend.ts'
 import {contain, type Containment} from '../sandbox/contain.ts'
 import {environmentFor} from '../sandbox/environment.ts'
-import {isWithin} from '../sandbox/layers.ts'
 import type {Placeholder} from '../sandbox/placeholders.ts'
 import {type Survey, survey} from '../sandbox/survey.ts'
-import {type Disk, kindAt} from '../storage/disk.ts'
-import {aftermathOf} from './aftermath.ts'
+import {ancestorsOf, type Disk, flatMapAll, isWithin} from '../storage/disk.ts'
+import {effectsOf} from './effects.ts'
 import {type Connection, newMark} from './connection.ts'
 import type {RemoteLaunch} from './launcher.ts'
-import {type Place, type RemoteSite, remoteSite} from './remote-site.ts'
+import {type RemoteTarget, type RemoteHost, remoteHost} from './remote-host.ts'
 import {runSession} from './session.ts'
 import {call, printing} from './shell.ts'
 
 const KILLED_STATUS = 137
 
-function isThereOrCanBe(path: string, disk: Disk): boolean {
-  let nearest = path
-  while (nearest !== '/' && !disk.kindOf(nearest)) nearest = posix.dirname(nearest)
-  return nearest === path || (disk.permits(nearest, 'write') && kindAt(nearest, disk)?.isDirectory() === true)
+async function isThereOrCanBe(path: string, disk: Disk): Promise<boolean> {
+  const [nearest] = await flatMapAll([path, ...ancestorsOf(path)], async (each) => {
+    const [own, kind, mayWrite] = await Promise.all([disk.kindOf(each), disk.kindAt(each), disk.permits(each, 'write')])
+    return own ? [each === path || (mayWrite && kind?.isDirectory() === true)] : []
+  })
+  return nearest ?? false
 }
 
 function withParents(placeholder: Placeholder, root: string): Placeholder[] {
@@ -35,20 +36,26 @@ async function planned(
   {job, backend}: Approved,
   contents: Survey,
   scratch: string,
-  site: RemoteSite,
+  host: RemoteHost,
 ): Promise<Containment & Pick<RemoteLaunch, 'placeholders'>> {
   const placeholders: Placeholder[] = []
   if (!backend) {
     const [program = '', ...args] = foundByShell(job.argv)
-    return {launch: {program, args, cwd: job.cwd, env: environmentFor(job.profile, site)}, settling: [], placeholders}
+    return {
+      launch: {program, args, cwd: job.cwd, env: environmentFor(job.profile, host)},
+      corrections: [],
+      placeholders,
+    }
   }
   const hold = async (wanted: readonly Placeholder[]): Promise<string[]> => {
-    const possible = wanted.filter(({path}) => isThereOrCanBe(path, site.disk))
+    const possible = await flatMapAll(wanted, async (each) =>
+      (await isThereOrCanBe(each.path, host.disk)) ? [each] : [],
+    )
     placeholders.push(...possible.flatMap((placeholder) => withParents(placeholder, job.root)))
     return wanted.filter((placeholder) => !possible.includes(placeholder)).map(({path}) => path)
   }
   const withoutOverlays = {...backend, canOverlay: async () => false}
-  return {...(await contain(job, contents, {backend: withoutOverlays, lease: {scratch, hold}}, site)), placeholders}
+  return {...(await contain(job, contents, {backend: withoutOverlays, lease: {scratch, hold}}, host)), placeholders}
 }
 
 async function endingOf(
@@ -70,25 +77,21 @@ async function endingOf(
 export async function executeRemotely(
   approved: Approved,
   request: CommandRequest,
-  place: Place,
+  target: RemoteTarget,
   context: RunContext,
 ): Promise<CommandResult> {
-  const {link, host} = place
+  const {link, info} = target
   const {job, backend} = approved
   const stopping = AbortSignal.any([context.signal, ...(request.signal ? [request.signal] : [])])
   // It must be there before the plan is made, to be hidden by it. What a killed run left goes after two days.
-  const [ownFolder = ''] = (
-    await link.ask(
-      `umask 077; ${call('mkdir -p', host.ownFolder)} && ${call('cd -P', host.ownFolder)} || exit
-find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`,
-      stopping,
-    )
-  ).map(String)
+  const making = `umask 077; ${call('mkdir -p', info.ownFolder)} && ${call('cd -P', info.ownFolder)} || exit
+find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`
+  const host = remoteHost(target, context, stopping)
+  const [[made = ''], before] = await Promise.all([link.ask(making, stopping), survey(job.root, host.disk)])
+  const ownFolder = String(made)
   const scratch = `${ownFolder}/command-${newMark()}`
-  const site = remoteSite(place, context, stopping)
-  const before = await site.disk.settle(() => survey(job.root, site.disk))
-  const {launch, placeholders, settling} = await site.disk.settle(() => planned(approved, before, scratch, site))
-  const staging = Array.from(site.disk.staged, ([path, {contents, mode = 0o600}]) =>
+  const {launch, placeholders, corrections} = await planned(approved, before, scratch, host)
+  const staging = Array.from(host.disk.staged, ([path, {contents, mode = 0o600}]) =>
     [`${printing(contents)} >${shellQuoted(path)}`, call('chmod', (mode & 0o777).toString(8), path)].join(' && '),
   )
   await link.ask(
@@ -100,5 +103,5 @@ find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`,
   const remoteLaunch = {launch, placeholders, ownFolder, scratch}
   const why = await runSession(connection, remoteLaunch, {signal, onOutput, timeoutMs: request.timeoutMs})
   const finish = ended(await endingOf(why, remoteLaunch, connection))
-  return finish(await aftermathOf({scratch, before, settling, mayWrite: !backend || !job.readOnly}, place))
+  return finish(await effectsOf({scratch, before, corrections, mayWrite: !backend || !job.readOnly}, target))
 }

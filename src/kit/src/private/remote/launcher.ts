@@ -2,7 +2,7 @@
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
 import type {Launch} from '../sandbox/backend.ts'
 import type {Placeholder} from '../sandbox/placeholders.ts'
-import {withEnvironment} from './remote-site.ts'
+import {withEnvironment} from './remote-host.ts'
 import {call, FUNCTIONS, PREAMBLE} from './shell.ts'
 
 export interface RemoteLaunch {

@@ -1,12 +1,12 @@
 import {posix} from 'node:path'
 import {CliError, type Environment, hasCode, type RunContext, type Workspace} from '@terminal221b/contracts'
-import type {Machine} from '../commands/machine.ts'
+import type {Executor} from '../commands/executor.ts'
 import {type ConfigFile, parseConfig, PROJECT_CONFIG, readConfigFile, userConfigPath} from '../config/files.ts'
 import {VENDOR_IDS, vendorOf} from '../credentials/vendors.ts'
 import type {FileSource} from '../outbound/workspace/source.ts'
 import {MB} from '../text/sizes.ts'
 import {type Address, formatAddress, parseAddress} from './address.ts'
-import {describeHost, type Host} from './host.ts'
+import {describeHost, type HostInfo} from './host-info.ts'
 import {Link} from './link.ts'
 import {RemoteDisk} from './remote-disk.ts'
 import {remoteFiles} from './remote-files.ts'
@@ -15,7 +15,7 @@ import {RemoteWorkspace} from './remote-workspace.ts'
 export interface OpenedRemote {
   readonly workspace: Workspace
   readonly projectConfig: ConfigFile | undefined
-  readonly machine: (context: RunContext) => Promise<Machine>
+  readonly executor: (context: RunContext) => Promise<Executor>
   readonly source: () => Promise<FileSource>
   close(): void
 }
@@ -32,10 +32,9 @@ function withoutProviderKeys({env, directories}: Services): Environment {
   )
 }
 
-async function realFolder({folder}: Address, host: Host, link: Link, signal: AbortSignal): Promise<string> {
-  const path = folder.replace(/^~/, () => host.directories.home)
-  const disk = new RemoteDisk(link, signal)
-  const real = await disk.settle(() => disk.realPath(`${path}/.`))
+async function realFolder({folder}: Address, info: HostInfo, link: Link, signal: AbortSignal): Promise<string> {
+  const path = folder.replace(/^~/, () => info.directories.home)
+  const real = await new RemoteDisk(link, signal).realPath(`${path}/.`)
   if (real) return real
   throw new CliError('not_found', `There is no folder ${posix.normalize(path)} on ${link.host}.`, [
     'Check the path after --remote-dir. A relative one starts at the remote home.',
@@ -59,16 +58,16 @@ export async function openRemote(text: string, services: Services): Promise<Open
   const client = {program, host: address.host, port: address.port, env: withoutProviderKeys(services)}
   const link = Link.hold(client, terminal.interactive)
   try {
-    const host = await describeHost(link, signal)
-    const folder = await realFolder(address, host, link, signal)
-    const {system, directories} = host
-    const remote = {host: address.host, folder, system, directories, files: remoteFiles(link, folder, host)}
+    const info = await describeHost(link, signal)
+    const folder = await realFolder(address, info, link, signal)
+    const {system, directories} = info
+    const remote = {host: address.host, folder, system, directories, files: remoteFiles(link, folder, info)}
     const workspace = new RemoteWorkspace(formatAddress({...address, folder}), remote, link, signal)
     let isOpen = true
     return {
       workspace,
       projectConfig: await projectConfigOf(workspace),
-      machine: async (context) => (await import('./remote-machine.ts')).remoteMachine({link, host, folder}, context),
+      executor: async (context) => (await import('./remote-executor.ts')).remoteExecutor({link, info, folder}, context),
       source: async () => (await import('./remote-source.ts')).remoteSource(link, folder, signal),
       close() {
         if (isOpen) link.release()

@@ -1,7 +1,6 @@
 import {posix} from 'node:path'
 import {CliError, type Listing, type Remote, type WalkOptions, type Workspace} from '@terminal221b/contracts'
-import {orUndefined} from '../storage/disk.ts'
-import {ignoredAmong, OWN_IGNORE_FILE, Walk} from '../workspace/walk.ts'
+import {ignoredAmong, walk} from '../workspace/walk.ts'
 import type {Link} from './link.ts'
 import {RemoteDisk} from './remote-disk.ts'
 import {call} from './shell.ts'
@@ -29,31 +28,14 @@ export class RemoteWorkspace implements Workspace {
   async walk(options: WalkOptions = {}): Promise<Listing> {
     const starts = options.paths?.length ? await Promise.all(options.paths.map((path) => this.locate(path))) : ['.']
     const disk = this.#disk()
-    const lookInto = ({prefix}: {prefix: string}): void => {
-      orUndefined(() => disk.entriesOf(this.#absolute(prefix)))
-      for (const file of ['.gitignore', OWN_IGNORE_FILE].map((name) => this.#absolute(prefix + name))) {
-        if (disk.kindOf(file)?.isFile()) orUndefined(() => disk.read(file))
-      }
-    }
-    const state = await disk.settle(() => {
-      const walk = new Walk(this.remote.folder, options, disk)
-      const missing = starts.filter((path) => path !== '.' && !disk.kindOf(this.#absolute(path)))
-      if (missing[0]) throw this.#notFound(missing[0])
-      if (starts.includes('.')) lookInto({prefix: ''})
-      for (const path of starts) walk.startAt(path)
-      return walk
-    })
-    for (let level; (level = state.pending.splice(0)).length > 0;) {
-      const folders = level
-      await disk.settle(() => folders.forEach(lookInto))
-      for (const folder of folders) state.read(folder)
-    }
-    return state.listing
+    const kinds = await Promise.all(starts.map((path) => path === '.' || disk.kindOf(this.#absolute(path))))
+    const missing = starts.find((_, index) => !kinds[index])
+    if (missing) throw this.#notFound(missing)
+    return walk(this.remote.folder, starts, options, this.#signal, disk)
   }
 
   ignoredAmong(paths: readonly string[]): Promise<Set<string>> {
-    const disk = this.#disk()
-    return disk.settle(() => ignoredAmong(this.remote.folder, paths, disk))
+    return ignoredAmong(this.remote.folder, paths, this.#disk())
   }
 
   async locate(path: string): Promise<string> {

@@ -1,5 +1,6 @@
 // All that runs on the remote machine is POSIX shell, sent over standard input. Every path in it is absolute and quoted.
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
+import type {FileInfo} from '../storage/disk.ts'
 
 const PRINTED_AT_ONCE = 32 * 1024
 
@@ -13,9 +14,9 @@ export const TOOLS = 'awk cat chmod cmp env find head ls mkdir mv readlink rm rm
 
 export const FUNCTIONS = `
 next() { printf '%s/' "$mark"; }
-kind() {
-  if [ -L "$1" ]; then printf l
-  elif [ -f "$1" ]; then printf f
+kind() { if [ -L "$1" ]; then printf l; else kind_at "$1"; fi; }
+kind_at() {
+  if [ -f "$1" ]; then printf f
   elif [ -d "$1" ]; then printf d
   elif [ -S "$1" ]; then printf s
   elif [ -p "$1" ]; then printf p
@@ -57,10 +58,7 @@ export function printing(contents: string | Uint8Array): string {
   return `{ ${steps.join(' &&\n')}; }`
 }
 
-export interface Measure {
-  readonly isFile: boolean
-  readonly size: number
-  readonly mode: number
+export interface Measure extends FileInfo {
   readonly links: number
 }
 

@@ -21,7 +21,7 @@ export interface Backend {
   /** Whether these folders can be `overlay` layers, found by trying. */
   canOverlay(folders: readonly string[]): Promise<boolean>
   /** `scratch` is a private folder that lasts as long as the command. */
-  launch(plan: Plan, argv: readonly string[], scratch: string, disk: Disk): Launch
+  launch(plan: Plan, argv: readonly string[], scratch: string, disk: Disk): Promise<Launch>
 }
 
 const FIND_AND_RUN = `case $1 in */*) ;; *) command -v -- "$1" >/dev/null || {

@@ -2,9 +2,9 @@ import {execFile} from 'node:child_process'
 import {join} from 'node:path'
 import {promisify} from 'node:util'
 import {CliError} from '@terminal221b/contracts'
-import {type Disk, kindAt} from '../storage/disk.ts'
+import {type Disk, flatMapAll, isWithin} from '../storage/disk.ts'
 import {type Backend, foundByShell, type Launch} from './backend.ts'
-import {isWithin, type Layer, type Plan} from './layers.ts'
+import type {Layer, Plan} from './layers.ts'
 import {seccompFilter} from './seccomp.ts'
 
 interface Installation {
@@ -18,7 +18,6 @@ const KERNEL_FOLDERS = ['--dev', '/dev', '--proc', '/proc']
 const MAX_ARGUMENTS = 8900
 
 const overlay = (path: string): string[] => ['--overlay-src', path, '--tmp-overlay', path]
-const isFolder = (path: string, disk: Disk): boolean => kindAt(path, disk)?.isDirectory() ?? false
 
 /**
  * The kernel will not rename a mount point, even one that a later mount has covered. Covering them keeps the folder
@@ -29,7 +28,12 @@ function pins(root: string, pinned: readonly string[]): string[] {
   return deepestFirst.length === 0 ? [] : ['--bind', root, root, ...deepestFirst.flatMap((path) => ['--tmpfs', path])]
 }
 
-function mount({path, access, source}: Layer, plan: Plan, emptyFile: string, disk: Disk): string[] {
+function mount(
+  {path, access, source}: Layer,
+  plan: Plan,
+  emptyFile: string,
+  hiddenFolders: ReadonlySet<string>,
+): string[] {
   switch (access) {
     case 'read':
       return ['--ro-bind', source ?? path, path]
@@ -40,13 +44,17 @@ function mount({path, access, source}: Layer, plan: Plan, emptyFile: string, dis
     case 'overlay':
       return overlay(path)
     case 'hidden':
-      return isFolder(path, disk) ? ['--tmpfs', path] : ['--ro-bind', source ?? emptyFile, path]
+      return hiddenFolders.has(path) ? ['--tmpfs', path] : ['--ro-bind', source ?? emptyFile, path]
   }
 }
 
-function options(plan: Plan, emptyFile: string, disk: Disk): string[] {
-  const mounts = (layers: readonly Layer[]): string[] => layers.flatMap((layer) => mount(layer, plan, emptyFile, disk))
-  const hiddenFolders = plan.layers.filter(({path, access}) => access === 'hidden' && isFolder(path, disk))
+async function options(plan: Plan, emptyFile: string, disk: Disk): Promise<string[]> {
+  const hidden = plan.layers.filter(({access}) => access === 'hidden')
+  const hiddenFolders = new Set(
+    await flatMapAll(hidden, async ({path}) => ((await disk.kindAt(path))?.isDirectory() ? [path] : [])),
+  )
+  const mounts = (layers: readonly Layer[]): string[] =>
+    layers.flatMap((layer) => mount(layer, plan, emptyFile, hiddenFolders))
   return [
     ...ISOLATION,
     ...(plan.network ? ['--share-net'] : []),
@@ -55,7 +63,7 @@ function options(plan: Plan, emptyFile: string, disk: Disk): string[] {
     ...mounts(plan.layers.filter(({path}) => path !== '/')),
     ...plan.links.flatMap(({path, target}) => ['--symlink', target, path]),
     // Last, since what is shown inside a hidden folder needs its mount point made first.
-    ...['/', ...hiddenFolders.map(({path}) => path)].flatMap((path) => ['--remount-ro', path]),
+    ...['/', ...hiddenFolders].flatMap((path) => ['--remount-ro', path]),
     ...Object.entries(plan.env).flatMap((variable) => ['--setenv', ...variable]),
     ...['--chdir', plan.cwd],
   ]
@@ -66,14 +74,19 @@ function readReport(report: string): {processGroup?: number; commandRan: boolean
   return {processGroup: pid ? Number(pid) : undefined, commandRan: report.includes('"exit-code"')}
 }
 
-function launch({program, disk, arch}: Installation, plan: Plan, argv: readonly string[], scratch: string): Launch {
+async function launch(
+  {program, disk, arch}: Installation,
+  plan: Plan,
+  argv: readonly string[],
+  scratch: string,
+): Promise<Launch> {
   const file = (name: string, contents: string | Uint8Array): string => {
     disk.stage(join(scratch, name), contents)
     return join(scratch, name)
   }
   const filter = seccompFilter(plan.unixSockets, arch)
   if (!filter) throw new CliError('sandbox_unavailable', `The sandbox does not support ${arch} processors.`)
-  const all = options(plan, file('empty', ''), disk)
+  const all = await options(plan, file('empty', ''), disk)
   if (all.length > MAX_ARGUMENTS) {
     throw new CliError('limit_exceeded', 'There are more secret files and repositories than bubblewrap can guard.', [
       'Name a smaller folder with --workspace.',

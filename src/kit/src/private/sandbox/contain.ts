@@ -1,20 +1,27 @@
 import {mkdirSync} from 'node:fs'
-import {dirname, join, relative} from 'node:path'
+import {join, relative} from 'node:path'
 import type {SandboxProfile} from '@terminal221b/contracts/config/sandbox'
-import type {Disk} from '../storage/disk.ts'
+import {ancestorsOf, type Disk, flatMapAll, isWithin, resolveAll, type ResolvedPath} from '../storage/disk.ts'
 import {isSecretFile} from '../workspace/secret-files.ts'
 import type {Backend, Launch} from './backend.ts'
 import type {Correction} from './corrections.ts'
 import {environmentFor} from './environment.ts'
-import {disarmedRepositories, gitGuards} from './git-guards.ts'
+import {disarmedRepositories, type GitGuards, gitGuards} from './git-guards.ts'
 import {lendGitIdentity} from './git-identity.ts'
-import {foldersToPin, linksOnTheWay, ownGuards, restoredLinks, writableGuards} from './guards.ts'
+import {destinationsOf, foldersToPin, type GuardedLink, linksOnTheWay, ownGuards, restoredLinks} from './guards.ts'
 import {CREDENTIALS, DEPENDENCY_SCRATCH, expandPaths} from './host-paths.ts'
-import {hostSockets} from './host-sockets.ts'
-import {type HostView, openCaches, viewOfHost} from './host-view.ts'
-import {isWithin} from './layers.ts'
-import type {Lease} from './placeholders.ts'
-import type {Site} from './site.ts'
+import {hostSockets, socketFiles} from './host-sockets.ts'
+import {
+  type Additions,
+  asResolved,
+  findCaches,
+  type HostView,
+  NO_ADDITIONS,
+  openCaches,
+  viewOfHost,
+} from './host-view.ts'
+import type {Lease, Placeholder} from './placeholders.ts'
+import type {CommandHost} from './command-host.ts'
 import {type Survey, survey} from './survey.ts'
 import {standInForTrackedSecrets} from './tracked-secrets.ts'
 
@@ -35,26 +42,85 @@ export interface Job {
 export interface Containment {
   readonly launch: Launch
   /** How to undo what no mount could prevent. Take each step before asking about the next. */
-  readonly settling: readonly ((after: Survey, disk: Disk) => Correction[])[]
+  readonly corrections: readonly ((after: Survey, disk: Disk) => Promise<Correction[]>)[]
 }
 
-/** Whether `sandbox.readable` names this file of the workspace, or a folder of the workspace that holds it. */
-function grantsIn({config, directories, env, workspace, disk}: Site): (path: string) => boolean {
-  const granted = expandPaths(config.sandbox?.readable ?? [], directories.home, env)
-    .flatMap((path) => disk.realPath(path) ?? [])
-    .filter((path) => !isWithin(workspace.root, path))
-  return (path) => granted.some((place) => isWithin(join(workspace.root, path), place))
+interface Means {
+  readonly backend: Backend
+  readonly lease: Pick<Lease, 'scratch' | 'hold'>
 }
 
-function hideWorkspaceSecrets(view: HostView, root: string, contents: Survey, site: Site): string[] {
-  const isGranted = grantsIn(site)
+interface Guards {
+  readonly git: GitGuards
+  readonly links: GuardedLink[]
+  readonly destinations: Placeholder[]
+}
+
+interface SecretFiles {
+  /** Those that `sandbox.readable` names, with links resolved. */
+  readonly granted: string[]
+  /** The others, from the root. */
+  readonly names: string[]
+  /** Those others, and whatever else of the workspace could give a secret away. */
+  readonly hidden: ResolvedPath[]
+}
+
+interface Credentials {
+  readonly listed: ResolvedPath[]
+  readonly granted: ResolvedPath[]
+  readonly own: ResolvedPath[]
+}
+
+async function findGuards(root: string, {repositories}: Survey, host: CommandHost): Promise<Guards> {
+  const [git, own] = await Promise.all([gitGuards(root, repositories, host), ownGuards(root, host)])
+  const guarded = [...git.guarded, ...own]
+  const [links, destinations] = await Promise.all([
+    linksOnTheWay(guarded, host.disk),
+    destinationsOf(guarded, host.disk),
+  ])
+  return {git, links, destinations}
+}
+
+async function findSecretFiles(root: string, contents: Survey, host: CommandHost): Promise<SecretFiles> {
+  const {config, directories, env, workspace, disk} = host
+  const readable = await resolveAll(expandPaths(config.sandbox?.readable ?? [], directories.home, env), disk)
+  // A grant counts if it names the file, or a folder of the workspace that holds it.
+  const isGranted = (path: string): boolean =>
+    readable.some(({real}) => !isWithin(workspace.root, real) && isWithin(join(workspace.root, path), real))
+  const find = (paths: readonly string[]): Promise<ResolvedPath[]> =>
+    resolveAll(
+      paths.map((path) => join(root, path)),
+      disk,
+    )
   const all = contents.files.filter((path) => isSecretFile(path))
-  for (const path of all.filter(isGranted).flatMap((path) => site.disk.realPath(join(root, path)) ?? [])) {
-    if (view.isWritable(path)) view.add({path, access: 'read'})
-  }
-  const secrets = all.filter((path) => !isGranted(path))
-  for (const path of [...contents.unreadable, ...secrets, ...contents.channels]) view.hide(join(root, path))
-  return secrets
+  const names = all.filter((path) => !isGranted(path))
+  const [granted, hidden] = await Promise.all([
+    find(all.filter(isGranted)),
+    find([...contents.unreadable, ...names, ...contents.channels]),
+  ])
+  return {granted: granted.map(({real}) => real), names, hidden}
+}
+
+/** Those of the workspace, of its copy if the command runs in one, and what git is shown in their place. */
+async function findSecrets(
+  {root}: Job,
+  contents: Survey,
+  {backend, lease}: Means,
+  host: CommandHost,
+): Promise<{files: SecretFiles[]; standIns: Additions}> {
+  const workspace = host.workspace.root
+  const original =
+    root === workspace ? [] : [await findSecretFiles(workspace, await survey(workspace, host.disk), host)]
+  const own = await findSecretFiles(root, contents, host)
+  const standIns = backend.mounts
+    ? await standInForTrackedSecrets({root, secrets: own.names, scratch: lease.scratch}, host)
+    : NO_ADDITIONS
+  return {files: [...original, own], standIns}
+}
+
+function hideSecrets(view: HostView, {granted, hidden}: SecretFiles): void {
+  for (const path of granted) if (view.isWritable(path)) view.add({path, access: 'read'})
+  view.hide(hidden)
 }
 
 function privateTemp(view: HostView, backend: Backend, scratch: string): string {
@@ -65,31 +131,57 @@ function privateTemp(view: HostView, backend: Backend, scratch: string): string 
   return temp
 }
 
-function showMounts(view: HostView, job: Job, backend: Backend): void {
+async function showMounts(view: HostView, job: Job, backend: Backend, disk: Disk): Promise<void> {
   for (const {source, path} of job.mounts) {
     // A virtual environment's scripts name it by its own path.
-    view.show(source)
+    view.show(asResolved([source]))
     if (!backend.mounts) continue
     view.add({path, source, access: 'read'})
-    const present = DEPENDENCY_SCRATCH.filter((name) => view.disk.realPath(join(source, name)) === join(source, name))
-    for (const name of present) view.add({path: join(path, name), access: 'scratch'})
+    for (const name of DEPENDENCY_SCRATCH) {
+      const folder = join(source, name)
+      if ((await disk.realPath(folder)) === folder) view.add({path: join(path, name), access: 'scratch'})
+    }
   }
 }
 
-/** Where a path of the original shows in the copy, if it does. */
-function counterpartOf(path: string, {root, original}: Job, {disk}: Site): string[] {
-  const real = original && disk.realPath(path)
-  return real && real !== original && isWithin(real, original) ? [join(root, relative(original, real))] : []
+/** Those of the paths that exist, each followed by where it shows in the job's copy, if it does. */
+function withCounterparts(paths: readonly string[], {root, original}: Job, disk: Disk): Promise<ResolvedPath[]> {
+  return flatMapAll(paths, async (path) => {
+    const real = await disk.realPath(path)
+    if (!real) return []
+    const isCopied = original && real !== original && isWithin(real, original)
+    return [{path, real}, ...(isCopied ? await resolveAll([join(root, relative(original, real))], disk) : [])]
+  })
 }
 
-function hideCredentials(view: HostView, job: Job, site: Site): void {
-  const {home, config, data, state, cache} = site.directories
-  const listed = expandPaths([...CREDENTIALS, ...(site.config.sandbox?.hidden ?? [])], home, site.env)
-  const granted = expandPaths(site.config.sandbox?.readable ?? [], home, site.env)
-  const withCopy = (path: string): string[] => [path, ...counterpartOf(path, job, site)]
-  for (const path of listed.filter((path) => !granted.includes(path)).flatMap(withCopy)) view.hide(path)
-  for (const path of granted.flatMap(withCopy)) view.show(path)
-  for (const path of [config, data, state, cache].flatMap(withCopy)) view.hide(path)
+async function findCredentials(
+  job: Job,
+  {directories, config: settings, env, disk}: CommandHost,
+): Promise<Credentials> {
+  const {home, config, data, state, cache} = directories
+  const hidden = expandPaths([...CREDENTIALS, ...(settings.sandbox?.hidden ?? [])], home, env)
+  const readable = expandPaths(settings.sandbox?.readable ?? [], home, env)
+  const [listed, granted, own] = await Promise.all([
+    withCounterparts(
+      hidden.filter((path) => !readable.includes(path)),
+      job,
+      disk,
+    ),
+    withCounterparts(readable, job, disk),
+    withCounterparts([config, data, state, cache], job, disk),
+  ])
+  return {listed, granted, own}
+}
+
+/** Makes the guarded paths that are absent, and then makes them all read-only. */
+async function protect(view: HostView, guards: Guards, job: Job, {backend, lease}: Means, disk: Disk): Promise<void> {
+  const writable = guards.destinations.filter(({path}) => view.isWritable(path))
+  const unmade = await lease.hold([...writable, ...(backend.mounts ? job.mounts : mountsAsLinks(job))])
+  // What we could not make, the command could after a chmod, so the folder above is guarded instead.
+  const paths = await flatMapAll(writable, async ({path}) =>
+    unmade.includes(path) ? (await resolveAll([path, ...ancestorsOf(path)], disk)).slice(0, 1) : asResolved([path]),
+  )
+  for (const {real} of paths) if (view.isWritable(real)) view.add({path: real, access: 'read'})
 }
 
 /** Stands in for `mounts` where there are none. */
@@ -98,43 +190,37 @@ export function mountsAsLinks(job: Job): {path: string; target: string}[] {
 }
 
 /** Works out all that the command may see and touch, given what its root holds, and how to start it so. */
-export async function contain(
-  job: Job,
-  contents: Survey,
-  {backend, lease}: {backend: Backend; lease: Pick<Lease, 'scratch' | 'hold'>},
-  site: Site,
-): Promise<Containment> {
+export async function contain(job: Job, contents: Survey, means: Means, host: CommandHost): Promise<Containment> {
   const {root} = job
-  const workspace = site.workspace.root
-  const view = viewOfHost(job.profile, site)
+  const {backend, lease} = means
+  const {disk} = host
+  const [view, foundCaches, guards, secrets, gitIdentity, sockets] = await Promise.all([
+    viewOfHost(job.profile, host),
+    findCaches(backend, host),
+    findGuards(root, contents, host),
+    findSecrets(job, contents, means, host),
+    job.profile === 'strict' ? lendGitIdentity(lease.scratch, host) : NO_ADDITIONS,
+    // With the host's network come its abstract sockets, which no mount can hide.
+    job.network ? undefined : hostSockets(disk),
+  ])
+
+  // Order matters from here on: each step sees, and may overrule, the layers of those before it.
   const temp = privateTemp(view, backend, lease.scratch)
-  const caches = await openCaches(view, temp, backend, site)
-  view.show(workspace)
+  const caches = openCaches(view, foundCaches, temp)
+  view.show(asResolved([host.workspace.root]))
   view.add({path: root, access: job.readOnly ? 'read' : 'write'})
-  const git = gitGuards(root, contents.repositories, site)
-  for (const folder of git.gitFolders) view.show(folder)
-
-  const guarded = [...git.guarded, ...ownGuards(root, site)]
-  const links = guarded.flatMap(({path}) => linksOnTheWay(path, view))
-  const guards = writableGuards(guarded, view)
-  const unmade = await lease.hold([...guards, ...(backend.mounts ? job.mounts : mountsAsLinks(job))])
-  // What we could not make, the command could after a chmod, so the folder above is guarded instead.
-  const existing = (path: string): string => site.disk.realPath(path) ?? existing(dirname(path))
-  for (const path of guards.map(({path}) => (unmade.includes(path) ? existing(path) : path))) {
-    if (view.isWritable(path)) view.add({path, access: 'read'})
-  }
-
-  showMounts(view, job, backend)
-  hideCredentials(view, job, site)
-  if (root !== workspace) hideWorkspaceSecrets(view, workspace, survey(workspace, site.disk), site)
-  const secrets = hideWorkspaceSecrets(view, root, contents, site)
-  const gitSettings = backend.mounts
-    ? standInForTrackedSecrets(view, {root, secrets, scratch: lease.scratch}, site)
-    : {}
-  const gitIdentity = job.profile === 'strict' ? lendGitIdentity(view, lease.scratch, site) : {}
-  // With the host's network come its abstract sockets, which no mount can hide.
-  const sockets = job.network ? undefined : hostSockets((path) => view.isShown(path), site.disk)
-  for (const socket of sockets ?? []) view.hide(socket)
+  view.show(asResolved(guards.git.gitFolders))
+  const links = guards.links.filter(({path}) => view.isWritable(path))
+  await protect(view, guards, job, means, disk)
+  await showMounts(view, job, backend, disk)
+  // Only now, since our own folders may be among the placeholders just made.
+  const credentials = await findCredentials(job, host)
+  view.hide(credentials.listed)
+  view.show(credentials.granted)
+  view.hide(credentials.own)
+  for (const files of secrets.files) hideSecrets(view, files)
+  for (const layer of [...secrets.standIns.layers, ...gitIdentity.layers]) view.add(layer)
+  view.hide(asResolved(await socketFiles(sockets?.filter(({path}) => view.isShown(path)) ?? [], disk)))
 
   const {layers} = view
   const plan = {
@@ -149,10 +235,10 @@ export async function contain(
     unixSockets: sockets !== undefined,
     cwd: job.cwd,
     env: {
-      ...environmentFor(job.profile, site),
+      ...environmentFor(job.profile, host),
       ...caches,
-      ...gitSettings,
-      ...gitIdentity,
+      ...secrets.standIns.env,
+      ...gitIdentity.env,
       ...job.env,
       TMPDIR: temp,
       TMP: temp,
@@ -161,10 +247,10 @@ export async function contain(
     },
   }
   return {
-    launch: backend.launch(plan, job.argv, lease.scratch, site.disk),
-    settling: [
-      (_, disk) => restoredLinks(links, root, disk),
-      ({repositories}, disk) => disarmedRepositories(root, repositories, git, disk),
+    launch: await backend.launch(plan, job.argv, lease.scratch, disk),
+    corrections: [
+      (_, later) => restoredLinks(links, root, later),
+      ({repositories}, later) => disarmedRepositories(root, repositories, guards.git, later),
     ],
   }
 }

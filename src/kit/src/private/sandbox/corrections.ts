@@ -11,9 +11,9 @@ export interface Correction {
   readonly warning: string
 }
 
-export function asideFor(path: string, disk: Disk): string {
+export async function asideFor(path: string, disk: Disk): Promise<string> {
   let aside = `${path}.untrusted`
-  while (disk.kindOf(aside)) aside += '~'
+  while (await disk.kindOf(aside)) aside += '~'
   return aside
 }
 

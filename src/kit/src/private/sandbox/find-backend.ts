@@ -4,7 +4,7 @@ import type {Backend} from './backend.ts'
 import {bubblewrap, tryBubblewrap} from './bubblewrap.ts'
 import {SANDBOX_EXEC, seatbelt, trySeatbelt} from './seatbelt.ts'
 import {seccompFilter} from './seccomp.ts'
-import {type Site, trustedProgram} from './site.ts'
+import {type CommandHost, trustedProgram} from './command-host.ts'
 
 export type FoundBackend = {state: 'ready'; backend: Backend} | Exclude<SandboxStatus, {state: 'ready'}>
 
@@ -28,7 +28,7 @@ async function tried(backend: Backend, trial: Promise<void>, suggestions: string
   }
 }
 
-export async function findBackend(site: Site): Promise<FoundBackend> {
+export async function findBackend(host: CommandHost): Promise<FoundBackend> {
   if (process.platform === 'darwin' && existsSync(SANDBOX_EXEC)) {
     return tried(seatbelt, trySeatbelt(), ['sandbox-exec cannot run inside another sandbox.'])
   }
@@ -36,7 +36,7 @@ export async function findBackend(site: Site): Promise<FoundBackend> {
     const reason = `There is no sandbox for ${process.platform} on ${process.arch}.`
     return {state: 'missing', reason, suggestions: ['Use Linux on x86-64 or ARM64, WSL 2 or macOS.']}
   }
-  const program = trustedProgram('bwrap', site)
+  const program = await trustedProgram('bwrap', host)
   if (!program) return {state: 'missing', reason: 'There is no sandbox: bwrap is not on PATH.', suggestions: [INSTALL]}
   return tried(bubblewrap(program, process.arch), tryBubblewrap(program), NAMESPACES)
 }

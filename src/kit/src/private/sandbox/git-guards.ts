@@ -1,11 +1,10 @@
 // Git runs what its hooks and config say, outside any sandbox, the next time the user or their editor calls it.
 import {basename, dirname, join, relative, resolve} from 'node:path'
-import {commonFolderOf, gitFolderOf, textOf} from '../git/folders.ts'
-import {type Disk, namesIn} from '../storage/disk.ts'
+import {commonFolderOf, gitFolderOf, gitFoldersOf, textOf} from '../git/folders.ts'
+import {ancestorsOf, type Disk, flatMapAll, isWithin, namesIn, resolveAll} from '../storage/disk.ts'
 import {asideFor, type Correction} from './corrections.ts'
-import {isWithin} from './layers.ts'
 import type {Placeholder} from './placeholders.ts'
-import type {Site} from './site.ts'
+import type {CommandHost} from './command-host.ts'
 
 export interface GitGuards {
   /** Paths to keep read-only, each with what stands there meanwhile if it is absent. */
@@ -14,22 +13,34 @@ export interface GitGuards {
   readonly gitFolders: string[]
 }
 
-const exists = (path: string, disk: Disk): boolean => disk.realPath(path) !== undefined
-const childrenOf = (folder: string, disk: Disk): string[] => namesIn(folder, disk).map((name) => join(folder, name))
+const exists = async (path: string, disk: Disk): Promise<boolean> => (await disk.realPath(path)) !== undefined
+const childrenOf = async (folder: string, disk: Disk): Promise<string[]> =>
+  (await namesIn(folder, disk)).map((name) => join(folder, name))
 
-/** Adds the folder, and those of its submodules and linked worktrees. A submodule's name may hold slashes. */
-function collect(folder: string, found: Set<string>, disk: Disk): void {
-  if (found.has(folder)) return
-  const isGitFolder = exists(join(folder, 'HEAD'), disk)
-  if (isGitFolder) found.add(folder)
-  const inside = isGitFolder ? ['modules', 'worktrees'].map((name) => join(folder, name)) : childrenOf(folder, disk)
-  for (const child of inside) if (disk.realPath(child) === child) collect(child, found, disk)
+/** The folder, and those of its submodules and linked worktrees. A submodule's name may hold slashes. */
+async function withNested(folder: string, disk: Disk): Promise<string[]> {
+  const isGitFolder = await exists(join(folder, 'HEAD'), disk)
+  const inside = isGitFolder
+    ? ['modules', 'worktrees'].map((name) => join(folder, name))
+    : await childrenOf(folder, disk)
+  const unlinked = (await resolveAll(inside, disk)).filter(({path, real}) => path === real)
+  return [...(isGitFolder ? [folder] : []), ...(await flatMapAll(unlinked, ({path}) => withNested(path, disk)))]
+}
+
+/** Every git folder under the root that these repositories use. */
+async function gitFoldersIn(root: string, repositories: readonly string[], disk: Disk): Promise<string[]> {
+  const all = await flatMapAll(repositories, async (repository) => {
+    const folders = await gitFoldersOf(repository, disk)
+    const used = folders ? [...new Set([folders.own, folders.common])].filter((each) => isWithin(each, root)) : []
+    return flatMapAll(used, (folder) => withNested(folder, disk))
+  })
+  return [...new Set(all)]
 }
 
 /** The hooks folder and the files that the config takes in. */
-function configuredPaths(folder: string, workTree: string, site: Site): Placeholder[] {
+async function configuredPaths(folder: string, workTree: string, host: CommandHost): Promise<Placeholder[]> {
   const keys = String.raw`^(core\.hookspath|include(if\..*)?\.path)$`
-  const listing = site.askGit([
+  const listing = await host.askGit([
     '--git-dir',
     folder,
     'config',
@@ -48,58 +59,49 @@ function configuredPaths(folder: string, workTree: string, site: Site): Placehol
 }
 
 /** A hook that is a link runs whatever its target holds. */
-function withLinkedHooks(hooks: Placeholder, disk: Disk): Placeholder[] {
-  return [
-    hooks,
-    ...childrenOf(hooks.path, disk)
-      .flatMap((hook) => disk.realPath(hook) ?? [])
-      .map((path) => ({path})),
-  ]
+async function withLinkedHooks(hooks: Placeholder, disk: Disk): Promise<Placeholder[]> {
+  const each = await resolveAll(await childrenOf(hooks.path, disk), disk)
+  return [hooks, ...each.map(({real}) => ({path: real}))]
 }
 
-function ownFiles(folder: string, disk: Disk): Placeholder[] {
+async function ownFiles(folder: string, disk: Disk): Promise<Placeholder[]> {
   // `commondir` sends git to another folder's config and hooks. One that holds "." changes nothing.
   const files = [
     {path: join(folder, 'commondir'), contents: '.\n'},
     {path: join(folder, 'config.worktree'), contents: ''},
   ]
-  if (commonFolderOf(folder, disk) !== folder) return files
-  return [
-    ...files,
-    {path: join(folder, 'config'), contents: ''},
-    ...withLinkedHooks({path: join(folder, 'hooks')}, disk),
-  ]
+  if ((await commonFolderOf(folder, disk)) !== folder) return files
+  const hooks = await withLinkedHooks({path: join(folder, 'hooks')}, disk)
+  return [...files, {path: join(folder, 'config'), contents: ''}, ...hooks]
 }
 
-function enclosingRepository(folder: string, disk: Disk): string[] {
-  const parent = dirname(folder)
-  if (parent === folder) return []
-  return exists(join(parent, '.git'), disk) ? [join(parent, '.git')] : enclosingRepository(parent, disk)
+/** A `.git` that only points to its folder, and whatever the config names. */
+async function pointedAt(repository: string, host: CommandHost): Promise<Placeholder[]> {
+  const {disk} = host
+  const folder = await gitFolderOf(repository, disk)
+  if (!folder) return []
+  const pointer =
+    folder === repository ? [] : [{path: repository, linkOnly: (await disk.realPath(repository)) === folder}]
+  const workTree = basename(repository) === '.git' ? dirname(repository) : folder
+  const configured = await configuredPaths(folder, workTree, host)
+  return [...pointer, ...(await flatMapAll(configured, (path) => withLinkedHooks(path, disk)))]
 }
 
-export function gitGuards(root: string, repositories: readonly string[], site: Site): GitGuards {
-  const {disk} = site
-  const folders = new Set<string>()
+export async function gitGuards(root: string, found: readonly string[], host: CommandHost): Promise<GitGuards> {
+  const {disk} = host
   const ownGit = join(root, '.git')
-  const hasOwn = gitFolderOf(ownGit, disk) !== undefined
-  const guarded: Placeholder[] = hasOwn ? [] : [{path: ownGit}]
-  const outside: string[] = []
-  for (const repository of [
-    ...repositories.map((path) => join(root, path)),
-    ...(hasOwn ? [] : enclosingRepository(root, disk)),
-  ]) {
-    const folder = gitFolderOf(repository, disk)
-    if (!folder) continue
-    if (folder !== repository) guarded.push({path: repository, linkOnly: disk.realPath(repository) === folder})
-    const used = [folder, commonFolderOf(folder, disk) ?? folder]
-    for (const each of used) if (isWithin(each, root)) collect(each, folders, disk)
-    if (repository === ownGit) outside.push(...used.filter((each) => !isWithin(each, root)))
-    const workTree = basename(repository) === '.git' ? dirname(repository) : folder
-    guarded.push(...configuredPaths(folder, workTree, site).flatMap((path) => withLinkedHooks(path, disk)))
-  }
+  const outer = ancestorsOf(root).map((folder) => join(folder, '.git'))
+  const [hasOwn, [enclosing]] = await Promise.all([gitFolderOf(ownGit, disk), resolveAll(outer, disk)])
+  const repositories = [...found.map((path) => join(root, path)), ...(enclosing && !hasOwn ? [enclosing.path] : [])]
+  const [own, inside, pointed] = await Promise.all([
+    gitFoldersOf(ownGit, disk),
+    gitFoldersIn(root, repositories, disk),
+    flatMapAll(repositories, (repository) => pointedAt(repository, host)),
+  ])
+  const files = await flatMapAll(inside, (folder) => ownFiles(folder, disk))
   return {
-    guarded: [...guarded, ...[...folders].flatMap((folder) => ownFiles(folder, disk))],
-    gitFolders: [...folders, ...outside],
+    guarded: [...(hasOwn ? [] : [{path: ownGit}]), ...pointed, ...files],
+    gitFolders: [...inside, ...(own ? [own.own, own.common].filter((folder) => !isWithin(folder, root)) : [])],
   }
 }
 
@@ -107,14 +109,19 @@ export function gitGuards(root: string, repositories: readonly string[], site: S
 const PLAIN_CONFIG_LINE =
   /^\s*(\[(core|user|extensions|(remote|branch|submodule) "[^"\\]*")\]|(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|objectformat|url|fetch|remote|merge|active|name|email) = [^\\]*)?$/
 
-function armedFiles(folder: string, disk: Disk): string[] {
+async function armedFiles(folder: string, disk: Disk): Promise<string[]> {
   const isPlain = (text: string): boolean =>
     text !== '' && text.split('\n').every((line) => PLAIN_CONFIG_LINE.test(line))
   const config = join(folder, 'config')
   const hooks = join(folder, 'hooks')
+  const [hasConfig, text, inHooks] = await Promise.all([
+    exists(config, disk),
+    textOf(config, disk),
+    namesIn(hooks, disk),
+  ])
   return [
-    ...(exists(config, disk) && !isPlain(textOf(config, disk)) ? [config] : []),
-    ...(childrenOf(hooks, disk).some((hook) => !hook.endsWith('.sample')) ? [hooks] : []),
+    ...(hasConfig && !isPlain(text) ? [config] : []),
+    ...(inHooks.some((hook) => !hook.endsWith('.sample')) ? [hooks] : []),
   ]
 }
 
@@ -122,23 +129,24 @@ function armedFiles(folder: string, disk: Disk): string[] {
  * No mount can guard a repository that does not exist yet. So if a command made one with hooks or with config that
  * could run a program, those are renamed, and the user is told.
  */
-export function disarmedRepositories(
+export async function disarmedRepositories(
   root: string,
   repositories: readonly string[],
   known: GitGuards,
   disk: Disk,
-): Correction[] {
-  const folders = new Set<string>()
-  for (const folder of repositories.flatMap((path) => gitFolderOf(join(root, path), disk) ?? [])) {
-    for (const each of [folder, commonFolderOf(folder, disk) ?? folder])
-      if (isWithin(each, root)) collect(each, folders, disk)
-  }
-  return [...folders]
-    .filter((folder) => !known.gitFolders.includes(folder))
-    .flatMap((folder) => armedFiles(folder, disk))
-    .map((path) => {
-      const aside = asideFor(path, disk)
+): Promise<Correction[]> {
+  const folders = await gitFoldersIn(
+    root,
+    repositories.map((path) => join(root, path)),
+    disk,
+  )
+  const made = folders.filter((folder) => !known.gitFolders.includes(folder))
+  const armed = await flatMapAll(made, (folder) => armedFiles(folder, disk))
+  return Promise.all(
+    armed.map(async (path) => {
+      const aside = await asideFor(path, disk)
       const warning = `The command wrote ${relative(root, path)}, which git would obey. It was renamed to ${basename(aside)}.`
       return {path, aside, warning}
-    })
+    }),
+  )
 }

@@ -1,20 +1,31 @@
 import {basename, delimiter, dirname, isAbsolute, join, resolve} from 'node:path'
 import type {SandboxProfile} from '@terminal221b/contracts/config/sandbox'
-import type {Disk} from '../storage/disk.ts'
+import {isWithin, resolveAll, type ResolvedPath} from '../storage/disk.ts'
 import type {Backend} from './backend.ts'
-import {CACHES, expandPaths, INSTALLATION_PARTS, RUNTIME_FOLDERS, SYSTEM, TOOLCHAINS} from './host-paths.ts'
-import {isShown, isWithin, type Layer, layerAt, type Plan} from './layers.ts'
-import type {Site} from './site.ts'
+import {type Cache, CACHES, expandPaths, INSTALLATION_PARTS, RUNTIME_FOLDERS, SYSTEM, TOOLCHAINS} from './host-paths.ts'
+import type {CommandHost} from './command-host.ts'
+import {isShown, type Layer, layerAt, type Plan} from './layers.ts'
+
+/** Layers to add, and the variables that tell a command of them. */
+export interface Additions {
+  readonly layers: readonly Layer[]
+  readonly env: Readonly<Record<string, string>>
+}
+
+export const NO_ADDITIONS: Additions = {layers: [], env: {}}
+
+/** Paths that are known to hold no link. */
+export const asResolved = (paths: readonly string[]): ResolvedPath[] => paths.map((path) => ({path, real: path}))
+
+interface FoundCache extends Cache {
+  readonly real: string | undefined
+  readonly isOverlaid: boolean
+}
 
 /** Builds up the layers of a plan. A call that would change nothing adds none, since each costs a mount. */
 export class HostView {
-  readonly disk: Disk
   readonly #layers: Layer[] = []
   readonly #links = new Map<string, string>()
-
-  constructor(disk: Disk) {
-    this.disk = disk
-  }
 
   add(layer: Layer): void {
     const replaced = this.#layers.findIndex(({path}) => path === layer.path)
@@ -30,17 +41,18 @@ export class HostView {
     return layerAt(this.#layers, path)?.access === 'write'
   }
 
-  show(path: string): void {
-    const real = this.disk.realPath(path)
-    if (!real) return
-    if (!this.isShown(real)) this.add({path: real, access: 'read'})
-    if (real !== path) this.#links.set(path, real)
+  show(paths: readonly ResolvedPath[]): void {
+    for (const {path, real} of paths) {
+      if (!this.isShown(real)) this.add({path: real, access: 'read'})
+      if (real !== path) this.#links.set(path, real)
+    }
   }
 
-  hide(path: string): void {
-    const real = this.disk.realPath(path)
-    // A shell's history is often a link to /dev/null.
-    if (real && this.isShown(real) && !/^\/dev\/\w+$/.test(real)) this.add({path: real, access: 'hidden'})
+  hide(paths: readonly ResolvedPath[]): void {
+    for (const {real} of paths) {
+      // A shell's history is often a link to /dev/null.
+      if (this.isShown(real) && !/^\/dev\/\w+$/.test(real)) this.add({path: real, access: 'hidden'})
+    }
   }
 
   get layers(): Layer[] {
@@ -55,9 +67,9 @@ export class HostView {
   }
 }
 
-function programFolders(site: Site): string[] {
-  const onPath = (site.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder))
-  return [...onPath, ...site.programFolders]
+function programFolders(host: CommandHost): string[] {
+  const onPath = (host.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder))
+  return [...onPath, ...host.programFolders]
     .map((folder) => resolve(folder))
     .flatMap((folder) => [
       folder,
@@ -66,46 +78,58 @@ function programFolders(site: Site): string[] {
 }
 
 /** The host as a profile shows it, before the workspace is added and secrets are taken out. */
-export function viewOfHost(profile: SandboxProfile, site: Site): HostView {
-  const view = new HostView(site.disk)
-  const expand = (paths: readonly string[]): string[] => expandPaths(paths, site.directories.home, site.env)
-  const home = site.disk.realPath(site.directories.home) ?? site.directories.home
-  const temp = site.disk.realPath('/tmp') ?? '/tmp'
+export async function viewOfHost(profile: SandboxProfile, host: CommandHost): Promise<HostView> {
+  const {disk, directories} = host
+  const find = (paths: readonly string[]): Promise<ResolvedPath[]> =>
+    resolveAll(expandPaths(paths, directories.home, host.env), disk)
+  const [realHome, temp = '/tmp', runtime, system, toolchains, programs, readable] = await Promise.all([
+    disk.realPath(directories.home),
+    disk.realPath('/tmp'),
+    find(RUNTIME_FOLDERS),
+    find(SYSTEM),
+    find(TOOLCHAINS),
+    resolveAll(programFolders(host), disk),
+    find(host.config.sandbox?.readable ?? []),
+  ])
+  const home = realHome ?? directories.home
+  const view = new HostView()
   if (profile === 'standard') view.add({path: '/', access: 'read'})
   view.add({path: temp, access: 'scratch'})
-  for (const folder of expand(RUNTIME_FOLDERS)) view.hide(folder)
-  for (const path of SYSTEM) view.show(path)
-  if (profile === 'standard' && home !== temp) view.show(site.directories.home)
-  if (profile === 'strict' && home !== '/' && home !== temp && site.disk.realPath(home))
-    view.add({path: home, access: 'hidden'})
-  for (const path of [...expand(TOOLCHAINS), ...programFolders(site)]) {
-    const real = site.disk.realPath(path) ?? path
-    if (!isWithin(home, real) && real !== temp) view.show(path)
+  view.hide(runtime)
+  view.show(system)
+  if (realHome && home !== temp) {
+    if (profile === 'standard') view.show([{path: directories.home, real: home}])
+    else if (home !== '/') view.add({path: home, access: 'hidden'})
   }
-  for (const path of expand(site.config.sandbox?.readable ?? [])) view.show(path)
+  view.show([...toolchains, ...programs].filter(({real}) => !isWithin(home, real) && real !== temp))
+  view.show(readable)
   return view
+}
+
+/** The tools' caches, other than those in the workspace. */
+export async function findCaches(backend: Backend, host: CommandHost): Promise<FoundCache[]> {
+  const {home} = host.directories
+  const all = await Promise.all(
+    CACHES.map(async (cache) => {
+      const [place = ''] = expandPaths([`$${cache.variable}`, ...cache.places], home, host.env)
+      return {...cache, real: await host.disk.realPath(place)}
+    }),
+  )
+  const caches = all.filter(({real}) => !real || !isWithin(real, host.workspace.root))
+  const present = caches.flatMap(({real}) => (real && !isWithin(home, real) ? [real] : []))
+  const overlaid = present.length > 0 && (await backend.canOverlay(present)) ? present : []
+  return caches.map((cache) => ({...cache, isOverlaid: overlaid.some((path) => path === cache.real)}))
 }
 
 /**
  * Lets tools write to their caches without changing them: through an overlay where there are overlays, or else in the
  * private temp folder. Returns the variables that say so.
  */
-export async function openCaches(
-  view: HostView,
-  temp: string,
-  backend: Backend,
-  site: Site,
-): Promise<Record<string, string>> {
-  const caches = CACHES.map((cache) => {
-    const [place = ''] = expandPaths([`$${cache.variable}`, ...cache.places], site.directories.home, site.env)
-    return {...cache, real: site.disk.realPath(place)}
-  }).filter(({real}) => !real || !isWithin(real, site.workspace.root))
-  const present = caches.flatMap(({real}) => (real && !isWithin(site.directories.home, real) ? [real] : []))
-  const overlaid = present.length > 0 && (await backend.canOverlay(present)) ? present : []
+export function openCaches(view: HostView, caches: readonly FoundCache[], temp: string): Record<string, string> {
   return Object.fromEntries(
-    caches.map(({variable, real, downloads}) => {
-      if (real && overlaid.includes(real)) view.add({path: real, access: 'overlay'})
-      else if (real && downloads) view.show(real)
+    caches.map(({variable, real, downloads, isOverlaid}) => {
+      if (real && isOverlaid) view.add({path: real, access: 'overlay'})
+      else if (real && downloads) view.show(asResolved([real]))
       else return [variable, join(temp, '.cache', variable.toLowerCase())]
       return [variable, real]
     }),

@@ -1,5 +1,4 @@
-import {basename, dirname, join} from 'node:path'
-import type {Disk} from '../storage/disk.ts'
+import {isWithin} from '../storage/disk.ts'
 
 /** What a command sees at a path and below it, until a deeper layer says otherwise. */
 export interface Layer {
@@ -24,16 +23,6 @@ export interface Plan {
   readonly unixSockets: boolean
   readonly cwd: string
   readonly env: Readonly<Record<string, string>>
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
-}
-
-/** Where a path that may not exist yet would be, with the links in its existing part resolved. */
-export function eventualPath(path: string, disk: Disk): string {
-  const parent = dirname(path)
-  return disk.realPath(path) ?? (parent === path ? path : join(eventualPath(parent, disk), basename(path)))
 }
 
 /** The layer that decides `path`. Of two at one path, the later wins. */

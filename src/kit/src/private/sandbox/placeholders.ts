@@ -7,6 +7,7 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
+  realpathSync,
   rmdirSync,
   rmSync,
   symlinkSync,
@@ -15,9 +16,8 @@ import {
 import {dirname, join} from 'node:path'
 import {hasCode} from '@terminal221b/contracts'
 import {sha256Hex} from '../digest.ts'
-import {localDisk} from '../storage/disk.ts'
+import {isWithin, orUndefined} from '../storage/disk.ts'
 import {isOwnerAlive, ownerName, withLock} from '../storage/lock.ts'
-import {isWithin} from './layers.ts'
 
 /** An empty folder, unless it has `contents` or a `target`. */
 export interface Placeholder {
@@ -37,6 +37,7 @@ export interface Lease {
 }
 
 const LOCK = {name: "the sandbox's placeholders"}
+const realPath = (path: string): string | undefined => orUndefined(() => realpathSync.native(path))
 const isPresent = (path: string): boolean => lstatSync(path, {throwIfNoEntry: false}) !== undefined
 
 function make(placeholder: Placeholder, records: string): void {
@@ -52,7 +53,7 @@ function make(placeholder: Placeholder, records: string): void {
 /** Leaves alone anything that someone has since put to use. */
 function remove({path, contents, target}: Placeholder): void {
   try {
-    if (localDisk.realPath(dirname(path)) !== dirname(path)) return
+    if (realPath(dirname(path)) !== dirname(path)) return
     if (target === undefined && contents === undefined) rmdirSync(path)
     else if (target === undefined ? readFileSync(path, 'utf8') === contents : readlinkSync(path) === target)
       rmSync(path)
@@ -89,7 +90,7 @@ export function takeLease(stateFolder: string): Lease {
   const scratch = join(runs, ownerName())
   for (const each of [scratch, records]) mkdirSync(each, {recursive: true, mode: 0o700})
   return {
-    scratch: localDisk.realPath(scratch) ?? scratch,
+    scratch: realPath(scratch) ?? scratch,
     hold: (wanted) =>
       withLock(lock, LOCK, () => {
         writeFileSync(join(scratch, 'held'), JSON.stringify(wanted.map(({path}) => path)), {mode: 0o600})

@@ -41,7 +41,7 @@ export const seatbelt: Backend = {
   name: 'sandbox-exec',
   mounts: false,
   canOverlay: async () => false,
-  launch: (plan, argv) => ({
+  launch: async (plan, argv) => ({
     program: SANDBOX_EXEC,
     args: [...profileArguments(plan), '--', ...foundByShell(argv)],
     cwd: plan.cwd,

@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import {CliError, hasCode} from '@terminal221b/contracts'
-import type {Disk, Entry} from '../storage/disk.ts'
+import {type Disk, type Entry, localDisk, unreadable} from '../storage/disk.ts'
 
 /** What is in a workspace, ignored files included. Paths are relative to its root. */
 export interface Survey {
@@ -21,35 +21,42 @@ const DEPENDENCY_FOLDERS = new Set(['node_modules', 'site-packages', '__pycache_
 
 export const UNSURVEYED: readonly string[] = ['.git', ...DEPENDENCY_FOLDERS]
 
-function entriesOf(folder: string, disk: Disk): Entry[] | undefined {
+async function entriesOf(folder: string, disk: Disk): Promise<Entry[] | undefined> {
   try {
-    const entries = disk.entriesOf(folder)
-    return disk.permits(folder, 'execute') ? entries : undefined
+    const [entries, mayEnter] = await Promise.all([disk.entriesOf(folder), disk.permits(folder, 'execute')])
+    return mayEnter ? entries : undefined
   } catch (error) {
-    return hasCode(error, 'ENOENT', 'ENOTDIR') ? [] : undefined
+    return hasCode(error, 'ENOENT', 'ENOTDIR') ? [] : unreadable(error)
+  }
+}
+
+/** Adds one folder's entries to what was found, and its subfolders to `folders`. */
+function take(folder: string, entries: readonly Entry[], found: Survey, folders: string[]): void {
+  const has = (name: string): boolean => entries.some((entry) => entry.name === name)
+  if (has('HEAD') && (has('commondir') || (has('objects') && has('refs')))) found.repositories.push(folder)
+  const isCargoOutput = /(^|\/)target$/.test(folder) && has('CACHEDIR.TAG')
+  for (const entry of isCargoOutput ? [] : entries) {
+    const path = folder ? `${folder}/${entry.name}` : entry.name
+    if (entry.name === '.git') found.repositories.push(path)
+    else if (entry.isSocket() || entry.isFIFO()) found.channels.push(path)
+    else if (!entry.isDirectory()) found.files.push(path)
+    else if (!DEPENDENCY_FOLDERS.has(entry.name)) folders.push(path)
   }
 }
 
 /** Ignore files are not read: what must be hidden is mostly what they list, and a command can rewrite them. */
-export function survey(root: string, disk: Disk, maxEntries = MAX_ENTRIES): Survey {
+export async function survey(root: string, disk: Disk = localDisk, maxEntries = MAX_ENTRIES): Promise<Survey> {
   const found: Survey = {files: [], channels: [], unreadable: [], repositories: []}
   const folders = ['']
-  for (const folder of folders) {
-    const entries = entriesOf(join(root, folder), disk)
-    if (!entries) {
-      found.unreadable.push(folder)
-      continue
+  for (let done = 0; done < folders.length;) {
+    const batch = folders.slice(done, done + disk.foldersAtOnce)
+    const listings = await Promise.all(batch.map((folder) => entriesOf(join(root, folder), disk)))
+    for (const [index, folder] of batch.entries()) {
+      const entries = listings[index]
+      if (entries) take(folder, entries, found, folders)
+      else found.unreadable.push(folder)
     }
-    const has = (name: string): boolean => entries.some((entry) => entry.name === name)
-    if (has('HEAD') && (has('commondir') || (has('objects') && has('refs')))) found.repositories.push(folder)
-    const isCargoOutput = /(^|\/)target$/.test(folder) && has('CACHEDIR.TAG')
-    for (const entry of isCargoOutput ? [] : entries) {
-      const path = folder ? `${folder}/${entry.name}` : entry.name
-      if (entry.name === '.git') found.repositories.push(path)
-      else if (entry.isSocket() || entry.isFIFO()) found.channels.push(path)
-      else if (!entry.isDirectory()) found.files.push(path)
-      else if (!DEPENDENCY_FOLDERS.has(entry.name)) folders.push(path)
-    }
+    done += batch.length
     if (found.files.length + folders.length > maxEntries) {
       throw new CliError('limit_exceeded', `${root} holds more than 500,000 files, too many to search for secrets.`, [
         'Name a smaller folder with --workspace.',

@@ -1,21 +1,21 @@
 // Git would take a hidden file that it tracks for an emptied one: `git diff` would print it as removed, and
 // `git commit -a` would record that. So it is shown as blanks of its true size, which a filter reads as unchanged.
 import {basename, join} from 'node:path'
+import {flatMapAll} from '../storage/disk.ts'
 import {MB} from '../text/sizes.ts'
-import type {HostView} from './host-view.ts'
-import type {Site} from './site.ts'
+import {type Additions, NO_ADDITIONS} from './host-view.ts'
+import type {Layer} from './layers.ts'
+import type {CommandHost} from './command-host.ts'
 
 const MAX_STAND_IN_BYTES = MB
 const FILTER = 'if grep -q "[^ ]" ./%f; then cat; else git cat-file blob :%f 2>/dev/null || cat; fi'
 
-/** Returns the variables that set up the filter. */
-export function standInForTrackedSecrets(
-  view: HostView,
+export async function standInForTrackedSecrets(
   {root, secrets, scratch}: {root: string; secrets: readonly string[]; scratch: string},
-  site: Site,
-): Record<string, string> {
-  if (secrets.length === 0) return {}
-  const listing = site.askGit([
+  host: CommandHost,
+): Promise<Additions> {
+  if (secrets.length === 0) return NO_ADDITIONS
+  const listing = await host.askGit([
     '-C',
     root,
     '--literal-pathspecs',
@@ -27,24 +27,25 @@ export function standInForTrackedSecrets(
   ])
   const listed = new Set(listing.split('\0'))
   const tracked = secrets.filter((path) => listed.has(path))
-  if (tracked.length === 0) return {}
+  if (tracked.length === 0) return NO_ADDITIONS
 
-  for (const path of tracked.map((path) => join(root, path))) {
-    if (!site.disk.kindOf(path)?.isFile()) continue
-    const stats = site.disk.measure(path)
+  const blanks = await flatMapAll(tracked, async (name): Promise<Layer[]> => {
+    const path = join(root, name)
+    const [kind, stats] = await Promise.all([host.disk.kindOf(path), host.disk.measure(path)])
+    if (!kind?.isFile() || !stats) return []
     const source = join(scratch, `blank-${stats.size}-${stats.mode}`)
-    site.disk.stage(source, ' '.repeat(Math.min(stats.size, MAX_STAND_IN_BYTES)), stats.mode | 0o600)
-    view.add({path, source, access: 'hidden'})
-  }
+    host.disk.stage(source, ' '.repeat(Math.min(stats.size, MAX_STAND_IN_BYTES)), stats.mode | 0o600)
+    return [{path, source, access: 'hidden'}]
+  })
   const attributes = join(scratch, 'gitattributes')
   const patterns = tracked.map((path) => basename(path).replace(/[^\w.\u0080-\uffff-]/g, '?'))
-  site.disk.stage(attributes, patterns.map((pattern) => `${pattern} filter=terminal221b\n`).join(''))
-  view.add({path: attributes, access: 'read'})
-  return {
+  host.disk.stage(attributes, patterns.map((pattern) => `${pattern} filter=terminal221b\n`).join(''))
+  const env = {
     GIT_CONFIG_COUNT: '2',
     GIT_CONFIG_KEY_0: 'core.attributesFile',
     GIT_CONFIG_VALUE_0: attributes,
     GIT_CONFIG_KEY_1: 'filter.terminal221b.clean',
     GIT_CONFIG_VALUE_1: FILTER,
   }
+  return {layers: [...blanks, {path: attributes, access: 'read'}], env}
 }

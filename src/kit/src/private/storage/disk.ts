@@ -10,24 +10,44 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
+import {basename, dirname, join} from 'node:path'
 
 export type Kind = Pick<Dirent, 'isDirectory' | 'isFile' | 'isSymbolicLink' | 'isSocket' | 'isFIFO'>
 export type Entry = Kind & {readonly name: string}
 
-/** What the walk, the policy and the sandbox ask of the machine that holds the workspace. Paths are absolute. */
+export interface FileInfo {
+  readonly isFile: boolean
+  readonly size: number
+  readonly mode: number
+}
+
+/**
+ * What the walk, the policy and the sandbox ask of the machine that holds the workspace. Paths are absolute.
+ * Over SSH the calls that are made together share one round trip, so make those that can be with `Promise.all`. Any
+ * call rejects if the machine cannot be asked.
+ */
 export interface Disk {
-  /** Of the path itself, not of where a link leads. Undefined if nothing is there, or it cannot be reached. */
-  kindOf(path: string): Kind | undefined
-  /** Undefined if nothing is there, or it cannot be reached. */
-  realPath(path: string): string | undefined
-  linkTarget(path: string): string | undefined
-  permits(path: string, access: 'write' | 'execute'): boolean
-  /** These three follow links, and throw as the system does. */
-  entriesOf(folder: string): Entry[]
-  measure(path: string): {size: number; mode: number}
-  read(path: string): Uint8Array
+  /** How many folders a walk should list together. */
+  readonly foldersAtOnce: number
+  /** Of the path itself. These five give undefined if nothing is there, or it cannot be reached. */
+  kindOf(path: string): Promise<Kind | undefined>
+  /** Of what the path leads to. */
+  kindAt(path: string): Promise<Kind | undefined>
+  measure(path: string): Promise<FileInfo | undefined>
+  realPath(path: string): Promise<string | undefined>
+  linkTarget(path: string): Promise<string | undefined>
+  permits(path: string, access: 'write' | 'execute'): Promise<boolean>
+  /** These two follow links, and reject as the system does. */
+  entriesOf(folder: string): Promise<Entry[]>
+  read(path: string): Promise<Uint8Array>
   /** Puts a file where the command that is being prepared will find it. */
   stage(path: string, contents: string | Uint8Array, mode?: number): void
+}
+
+/** A path that exists, and where it is with links resolved. */
+export interface ResolvedPath {
+  readonly path: string
+  readonly real: string
 }
 
 export function orUndefined<T>(look: () => T): T | undefined {
@@ -40,26 +60,70 @@ export function orUndefined<T>(look: () => T): T | undefined {
 
 const ACCESS = {write: constants.W_OK, execute: constants.X_OK}
 
+/** Reads synchronously, which is several times faster than the thread pool for many small questions. */
 export const localDisk: Disk = {
-  kindOf: (path) => orUndefined(() => lstatSync(path, {throwIfNoEntry: false})),
-  realPath: (path) => orUndefined(() => realpathSync.native(path)),
-  linkTarget: (path) => orUndefined(() => readlinkSync(path)),
-  permits: (path, access) => orUndefined(() => (accessSync(path, ACCESS[access]), true)) ?? false,
-  entriesOf: (folder) => readdirSync(folder, {withFileTypes: true}),
-  measure: (path) => statSync(path),
-  read: (path) => readFileSync(path),
+  foldersAtOnce: 256,
+  kindOf: async (path) => orUndefined(() => lstatSync(path, {throwIfNoEntry: false})),
+  kindAt: async (path) => orUndefined(() => statSync(path, {throwIfNoEntry: false})),
+  async measure(path) {
+    const stats = orUndefined(() => statSync(path, {throwIfNoEntry: false}))
+    return stats && {isFile: stats.isFile(), size: stats.size, mode: stats.mode}
+  },
+  realPath: async (path) => orUndefined(() => realpathSync.native(path)),
+  linkTarget: async (path) => orUndefined(() => readlinkSync(path)),
+  permits: async (path, access) => orUndefined(() => (accessSync(path, ACCESS[access]), true)) ?? false,
+  entriesOf: async (folder) => readdirSync(folder, {withFileTypes: true}),
+  read: async (path) => readFileSync(path),
   stage: (path, contents, mode) => writeFileSync(path, contents, {mode}),
 }
 
-/** Of what the path leads to. */
-export function kindAt(path: string, disk: Disk): Kind | undefined {
-  const kind = disk.kindOf(path)
-  if (!kind?.isSymbolicLink()) return kind
-  const real = disk.realPath(path)
-  return real === undefined ? undefined : disk.kindOf(real)
+/** Rethrows all but a file's own faults. A lost link or Ctrl+C must never pass for a file that cannot be read. */
+export function unreadable(error: unknown): undefined {
+  const isOfFile =
+    error instanceof Error &&
+    ('syscall' in error || ('code' in error && /^(ERR_|limit_exceeded$)/.test(String(error.code))))
+  if (!isOfFile) throw error
+  return undefined
 }
 
 /** None, if it cannot be listed. */
-export function namesIn(folder: string, disk: Disk): string[] {
-  return orUndefined(() => disk.entriesOf(folder).map(({name}) => name)) ?? []
+export async function namesIn(folder: string, disk: Disk): Promise<string[]> {
+  return (await disk.entriesOf(folder).catch(unreadable))?.map(({name}) => name) ?? []
+}
+
+/** `flatMap` with all the calls under way together. */
+export async function flatMapAll<Item, Result>(
+  items: readonly Item[],
+  map: (item: Item) => Promise<readonly Result[]>,
+): Promise<Result[]> {
+  return (await Promise.all(items.map(map))).flat() as Result[]
+}
+
+/** Those of the paths that exist. */
+export function resolveAll(paths: readonly string[], disk: Disk): Promise<ResolvedPath[]> {
+  return flatMapAll(paths, async (path) => {
+    const real = await disk.realPath(path)
+    return real ? [{path, real}] : []
+  })
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
+}
+
+/** The folders above a path, nearest first. */
+export function ancestorsOf(path: string): string[] {
+  const ancestors: string[] = []
+  for (let each = path; dirname(each) !== each; each = dirname(each)) ancestors.push(dirname(each))
+  return ancestors
+}
+
+/** Where a path that may not exist yet would be, with the links in its existing part resolved. */
+export async function eventualPath(path: string, disk: Disk = localDisk): Promise<string> {
+  const real = await disk.realPath(path)
+  if (real) return real
+  const steps = [path, ...ancestorsOf(path)]
+  const [nearest] = await resolveAll(steps.slice(1), disk)
+  const missing = steps.slice(0, nearest ? steps.indexOf(nearest.path) : -1)
+  return join(nearest?.real ?? steps.at(-1) ?? path, ...missing.map((step) => basename(step)).reverse())
 }

@@ -15,7 +15,7 @@ const MAX_EDITS = 4000
 /** Without indentation and endings, which an edit may change and leave the line what it was. */
 export const bareLines = (text: string): string[] => text.split('\n').map((line) => line.trim())
 
-export const isWithin = (line: number, [first, last]: Stretch): boolean => first <= line && line <= last
+export const inStretch = (line: number, [first, last]: Stretch): boolean => first <= line && line <= last
 
 export function hunksBetween(before: string[], after: string[]): Hunk[] {
   const parts = diffArrays(before, after, {maxEditLength: MAX_EDITS})
@@ -40,5 +40,5 @@ export function hunksBetween(before: string[], after: string[]): Hunk[] {
 export function lineBefore(line: number, hunks: readonly Hunk[]): number | undefined {
   const above = hunks.findLast(({after}) => after[0] <= line)
   if (!above) return line
-  return isWithin(line, above.after) ? undefined : line - above.after[1] + above.before[1]
+  return inStretch(line, above.after) ? undefined : line - above.after[1] + above.before[1]
 }

@@ -1,11 +1,11 @@
-import {dirname, join, resolve} from 'node:path'
+import {join, resolve} from 'node:path'
 import ignore, {type Ignore} from 'ignore'
-import {commonFolderOf, gitFolderOf} from '../git/folders.ts'
-import type {Disk} from '../storage/disk.ts'
+import {gitFoldersOf} from '../git/folders.ts'
+import {ancestorsOf, type Disk, type Kind} from '../storage/disk.ts'
 import {decodeText} from '../text/decode.ts'
 
 /** One ignore file's patterns, which are relative to `base`: an absolute folder ending in `/`. */
-interface Layer {
+export interface IgnoreFile {
   readonly base: string
   readonly patterns: Ignore
 }
@@ -14,25 +14,42 @@ const newPatterns = (): Ignore => ignore({ignorecase: false, allowRelativePaths:
 export const asBase = (folder: string): string => join(folder, '/').replaceAll('\\', '/')
 const escaped = (path: string): string => path.replace(/[\\*?[\] !#]/g, '\\$&')
 
+/**
+ * Undefined unless it is a regular file: a link could lead anywhere, and a pipe would never end. `kind` spares a look
+ * where a listing has told it.
+ */
+export async function readIgnoreFile(
+  folder: string,
+  file: string,
+  disk: Disk,
+  kind?: Kind,
+): Promise<IgnoreFile | undefined> {
+  const path = resolve(folder, file)
+  if (!(kind ?? (await disk.kindOf(path)))?.isFile()) return undefined
+  return {base: asBase(folder), patterns: newPatterns().add(decodeText(await disk.read(path)))}
+}
+
 /** The ignore files of one name that apply in a folder. As in git, the deepest one with an opinion decides. */
 export class IgnoreRules {
-  readonly #layers: readonly Layer[]
+  readonly #files: readonly IgnoreFile[]
 
-  constructor(layers: readonly Layer[] = []) {
-    this.#layers = layers
+  constructor(files: readonly IgnoreFile[] = []) {
+    this.#files = files
   }
 
-  /** Adds a file's patterns, if it is a regular file: a link could lead anywhere, and a pipe would never end. */
-  with(folder: string, file: string, disk: Disk): IgnoreRules {
-    const path = resolve(folder, file)
-    if (!disk.kindOf(path)?.isFile()) return this
-    const patterns = newPatterns().add(decodeText(disk.read(path)))
-    return new IgnoreRules([{base: asBase(folder), patterns}, ...this.#layers])
+  /** From the outermost folder inwards. */
+  static of(files: readonly (IgnoreFile | undefined)[]): IgnoreRules {
+    return new IgnoreRules(files.filter((file) => file !== undefined).reverse())
+  }
+
+  /** Adds the file of a folder that is deeper than those so far, if there is one. */
+  with(file: IgnoreFile | undefined): IgnoreRules {
+    return file ? new IgnoreRules([file, ...this.#files]) : this
   }
 
   /** `path` is absolute with `/` separators, and ends in `/` for a folder. */
   ignores(path: string): boolean {
-    for (const {base, patterns} of this.#layers) {
+    for (const {base, patterns} of this.#files) {
       if (path === base) continue
       const {ignored, unignored} = patterns.test(path.slice(base.length))
       if (ignored || unignored) return ignored
@@ -42,8 +59,8 @@ export class IgnoreRules {
 
   /** The rules inside a folder that is not ignored, though an outer file that was overruled may say it is. */
   inside(folder: string): IgnoreRules {
-    if (this.#layers.length < 2) return this
-    const readmit = ({base, patterns}: Layer): Layer => {
+    if (this.#files.length < 2) return this
+    const readmit = ({base, patterns}: IgnoreFile): IgnoreFile => {
       const relative = folder.slice(base.length)
       return {
         base,
@@ -54,25 +71,31 @@ export class IgnoreRules {
           : patterns,
       }
     }
-    return new IgnoreRules(this.#layers.map(readmit))
+    return new IgnoreRules(this.#files.map(readmit))
   }
 
   /** The rules inside a folder that the user named: a file that ignores it has no say in it. */
   insideNamed(folder: string): IgnoreRules {
-    return new IgnoreRules(this.#layers.filter(({base, patterns}) => !patterns.ignores(folder.slice(base.length))))
+    return new IgnoreRules(this.#files.filter(({base, patterns}) => !patterns.ignores(folder.slice(base.length))))
   }
 }
 
 /** What git ignores in `folder` because of the repository around it, not counting the folder's own .gitignore. */
-export function outerGitRules(folder: string, workspaceRoot: string, disk: Disk): IgnoreRules {
-  const ancestors = [folder]
-  for (let path = folder; dirname(path) !== path; path = dirname(path)) ancestors.push(dirname(path))
-  const top = ancestors.find((path) => disk.kindOf(join(path, '.git'))) ?? workspaceRoot
+export async function outerGitRules(folder: string, workspaceRoot: string, disk: Disk): Promise<IgnoreRules> {
+  const ancestors = [folder, ...ancestorsOf(folder)]
+  const marks = await Promise.all(ancestors.map((path) => disk.kindOf(join(path, '.git'))))
+  const top = ancestors[marks.findIndex(Boolean)] ?? workspaceRoot
   const outer = ancestors.slice(1, ancestors.indexOf(top) + 1).reverse()
-  // A linked worktree obeys the exclude file of its repository.
-  const gitFolder = gitFolderOf(join(top, '.git'), disk)
-  const common = (gitFolder && commonFolderOf(gitFolder, disk)) ?? '.git'
-  const excluded = new IgnoreRules().with(top, join(common, 'info/exclude'), disk)
-  if (outer.length === 0) return excluded
-  return outer.reduce((rules, path) => rules.with(path, '.gitignore', disk), excluded).insideNamed(asBase(folder))
+  const files = await Promise.all([
+    excludeFileOf(top, disk),
+    ...outer.map((path) => readIgnoreFile(path, '.gitignore', disk)),
+  ])
+  const rules = IgnoreRules.of(files)
+  return outer.length === 0 ? rules : rules.insideNamed(asBase(folder))
+}
+
+/** A linked worktree obeys the exclude file of its repository. */
+async function excludeFileOf(top: string, disk: Disk): Promise<IgnoreFile | undefined> {
+  const common = (await gitFoldersOf(join(top, '.git'), disk))?.common ?? '.git'
+  return readIgnoreFile(top, join(common, 'info/exclude'), disk)
 }

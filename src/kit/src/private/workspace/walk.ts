@@ -1,11 +1,10 @@
 import {join, posix} from 'node:path'
 import {setImmediate} from 'node:timers/promises'
 import type {Listing, WalkOptions} from '@terminal221b/contracts'
-import {type Disk, type Entry, type Kind, localDisk} from '../storage/disk.ts'
-import {asBase, IgnoreRules, outerGitRules} from './ignore-rules.ts'
+import {ancestorsOf, type Disk, type Entry, type Kind, localDisk, unreadable} from '../storage/disk.ts'
+import {asBase, type IgnoreFile, IgnoreRules, outerGitRules, readIgnoreFile} from './ignore-rules.ts'
 
 export const OWN_IGNORE_FILE = '.terminal221bignore'
-const FOLDERS_BETWEEN_PAUSES = 256
 
 interface Folder {
   /** Empty for the root; otherwise ends in `/`. */
@@ -14,8 +13,7 @@ interface Folder {
   readonly own: IgnoreRules
 }
 
-/** Reads synchronously, which is several times faster than the thread pool for many small folders. */
-export class Walk {
+class Walk {
   readonly #listing: Listing = {files: [], skipped: []}
   readonly pending: Folder[] = []
   readonly #root: string
@@ -31,31 +29,39 @@ export class Walk {
   }
 
   /** Begins at a path that the user named, or at the root. */
-  startAt(path: string): void {
-    const usesGit = this.#options.gitignore !== false
+  async startAt(path: string): Promise<void> {
     const absolute = join(this.#root, path)
-    const entry = this.#disk.kindOf(absolute)
+    const gitRules = async (isFolder: boolean): Promise<IgnoreRules> =>
+      isFolder && this.#options.gitignore !== false
+        ? outerGitRules(absolute, this.#root, this.#disk)
+        : new IgnoreRules()
+    if (path === '.') return void this.pending.push({prefix: '', git: await gitRules(true), own: new IgnoreRules()})
+    const [entry, ...ownFiles] = await Promise.all([
+      this.#disk.kindOf(absolute),
+      ...ancestorsOf(path).map((folder) => readIgnoreFile(join(this.#root, folder), OWN_IGNORE_FILE, this.#disk)),
+    ])
     if (!entry) return
-    const git = usesGit && entry.isDirectory() ? outerGitRules(absolute, this.#root, this.#disk) : new IgnoreRules()
-    let own = new IgnoreRules()
-    let folder = this.#root
-    for (const name of path === '.' ? [] : path.split('/')) {
-      own = own.with(folder, OWN_IGNORE_FILE, this.#disk)
-      folder = join(folder, name)
-    }
-    if (path === '.') this.pending.push({prefix: '', git, own})
-    else this.#take(path, posix.basename(path), entry, {git, own})
+    const rules = {git: await gitRules(entry.isDirectory()), own: IgnoreRules.of(ownFiles.reverse())}
+    this.#take(path, posix.basename(path), entry, rules)
   }
 
-  read({prefix, git, own}: Folder): void {
+  async read({prefix, git, own}: Folder): Promise<void> {
     const folder = this.#base + prefix
     let entries: Entry[]
     try {
-      entries = this.#disk.entriesOf(folder)
-      const has = (file: string): boolean => entries.some(({name}) => name === file)
-      if (this.#options.gitignore !== false && has('.gitignore')) git = git.with(folder, '.gitignore', this.#disk)
-      if (has(OWN_IGNORE_FILE)) own = own.with(folder, OWN_IGNORE_FILE, this.#disk)
-    } catch {
+      entries = await this.#disk.entriesOf(folder)
+      const ignoreFile = (file: string): Promise<IgnoreFile | undefined> | undefined => {
+        const entry = entries.find(({name}) => name === file)
+        return entry && readIgnoreFile(folder, file, this.#disk, entry)
+      }
+      const [gitFile, ownFile] = await Promise.all([
+        this.#options.gitignore === false ? undefined : ignoreFile('.gitignore'),
+        ignoreFile(OWN_IGNORE_FILE),
+      ])
+      git = git.with(gitFile)
+      own = own.with(ownFile)
+    } catch (error) {
+      unreadable(error)
       this.#listing.skipped.push({path: prefix || './', reason: 'unreadable'})
       return
     }
@@ -93,29 +99,44 @@ export async function walk(
   starts: string[],
   options: WalkOptions,
   signal: AbortSignal,
+  disk: Disk = localDisk,
 ): Promise<Listing> {
-  const state = new Walk(root, options, localDisk)
-  for (const path of starts) state.startAt(path)
-  for (let count = 1, folder; (folder = state.pending.pop()); count++) {
-    state.read(folder)
-    if (count % FOLDERS_BETWEEN_PAUSES === 0) await setImmediate(undefined, {signal})
+  const state = new Walk(root, options, disk)
+  await Promise.all(starts.map((path) => state.startAt(path)))
+  for (let sincePause = 0; state.pending.length > 0;) {
+    const batch = state.pending.splice(-disk.foldersAtOnce)
+    await Promise.all(batch.map((folder) => state.read(folder)))
+    sincePause += batch.length
+    if (sincePause < disk.foldersAtOnce) continue
+    // For the interface and for Ctrl+C.
+    await setImmediate(undefined, {signal})
+    sincePause = 0
   }
   return state.listing
 }
 
-export function ignoredAmong(root: string, paths: readonly string[], disk = localDisk): Set<string> {
-  const rulesByFolder = new Map<string, IgnoreRules>()
-  const rulesIn = (folder: string): IgnoreRules => {
-    const rules =
-      rulesByFolder.get(folder) ??
-      (folder === '.' ? new IgnoreRules() : rulesIn(posix.dirname(folder))).with(
-        join(root, folder),
-        OWN_IGNORE_FILE,
-        disk,
-      )
+export async function ignoredAmong(root: string, paths: readonly string[], disk = localDisk): Promise<Set<string>> {
+  const rulesByFolder = new Map<string, Promise<IgnoreRules>>()
+  const readRules = async (folder: string): Promise<IgnoreRules> => {
+    const [outer, file] = await Promise.all([
+      folder === '.' ? new IgnoreRules() : rulesIn(posix.dirname(folder)),
+      readIgnoreFile(join(root, folder), OWN_IGNORE_FILE, disk),
+    ])
+    return outer.with(file)
+  }
+  const rulesIn = (folder: string): Promise<IgnoreRules> => {
+    const rules = rulesByFolder.get(folder) ?? readRules(folder)
     rulesByFolder.set(folder, rules)
     return rules
   }
+  const rules = await Promise.all(paths.map((path) => rulesIn(posix.dirname(path))))
   const base = asBase(root)
-  return new Set(paths.filter((path) => rulesIn(posix.dirname(path)).ignores(base + path)))
+  return new Set(paths.filter((path, index) => rules[index]?.ignores(base + path)))
+}
+
+/** Whether the root's own ignore file excludes a path, for paths that are not read from the workspace. */
+export async function rootExclusions(root: string): Promise<(path: string) => boolean> {
+  const rules = IgnoreRules.of([await readIgnoreFile(root, OWN_IGNORE_FILE, localDisk)])
+  const base = asBase(root)
+  return (path) => rules.ignores(base + path)
 }

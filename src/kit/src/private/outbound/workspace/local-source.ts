@@ -1,6 +1,6 @@
-import {closeSync, constants, openSync, readSync, statSync} from 'node:fs'
+import {closeSync, constants, openSync, readdirSync, readSync, statSync} from 'node:fs'
 import {setImmediate} from 'node:timers/promises'
-import {localDisk, orUndefined} from '../../storage/disk.ts'
+import {orUndefined} from '../../storage/disk.ts'
 import {isBinary} from '../../text/decode.ts'
 import {KB, MB} from '../../text/sizes.ts'
 import {isSecretFile} from '../../workspace/secret-files.ts'
@@ -49,7 +49,7 @@ export function localSource(root: string, signal: AbortSignal): FileSource {
       const files: ListedFile[] = []
       const prefixes = ['']
       for (const prefix of prefixes) {
-        const entries = orUndefined(() => localDisk.entriesOf(`${root}/${prefix}`)) ?? []
+        const entries = orUndefined(() => readdirSync(`${root}/${prefix}`, {withFileTypes: true})) ?? []
         if (prefix && entries.some(({name}) => name === 'CACHEDIR.TAG')) continue
         for (const entry of entries) {
           const path = prefix + entry.name

@@ -2,19 +2,19 @@ import {posix} from 'node:path'
 import {messageOf} from '@terminal221b/contracts'
 import type {ObservedChange} from '@terminal221b/contracts/events/command'
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
-import type {Aftermath} from '../commands/recording.ts'
+import type {CommandEffects} from '../commands/recording.ts'
 import type {Containment} from '../sandbox/contain.ts'
 import type {Correction} from '../sandbox/corrections.ts'
-import {isWithin} from '../sandbox/layers.ts'
 import {type Survey, survey, UNSURVEYED} from '../sandbox/survey.ts'
+import {isWithin} from '../storage/disk.ts'
 import {RemoteDisk} from './remote-disk.ts'
-import type {Place} from './remote-site.ts'
+import type {RemoteTarget} from './remote-host.ts'
 import {call} from './shell.ts'
 
-export interface Watched {
+export interface FinishedCommand {
   readonly scratch: string
   readonly before: Survey
-  readonly settling: Containment['settling']
+  readonly corrections: Containment['corrections']
   readonly mayWrite: boolean
 }
 
@@ -44,25 +44,31 @@ function changesBetween(before: Survey, after: Survey, touched: ReadonlySet<stri
 }
 
 /** Takes no signal: after Ctrl+C too, what the command changed is recorded and what it armed is set aside. */
-export async function aftermathOf({scratch, before, settling, mayWrite}: Watched, place: Place): Promise<Aftermath> {
-  const {link, folder, host} = place
+export async function effectsOf(
+  {scratch, before, corrections, mayWrite}: FinishedCommand,
+  target: RemoteTarget,
+): Promise<CommandEffects> {
+  const {link, folder, info} = target
   const warnings: string[] = []
   try {
     const looking = mayWrite ? touchedSince(`${scratch}/stamp`, folder) : ''
-    const [touched = ''] = await link.ask(`${endCommand(scratch)}\n${looking}\n${call('rm -rf', scratch)}`)
-    if (!mayWrite) return {changed: [], warnings}
     let disk = new RemoteDisk(link)
-    const after = await disk.settle(() => survey(folder, disk, Infinity))
-    for (const step of settling) {
-      const corrections = await disk.settle(() => step(after, disk))
-      if (corrections.length === 0) continue
-      await link.ask(corrections.map(correcting).join('\n'))
-      warnings.push(...corrections.map(({warning}) => warning))
+    // Scripts run in the order they are sent, so the command has ended before the survey begins.
+    const [[touched = ''], after] = await Promise.all([
+      link.ask(`${endCommand(scratch)}\n${looking}\n${call('rm -rf', scratch)}`),
+      mayWrite && survey(folder, disk, Infinity),
+    ])
+    if (!after) return {changed: [], warnings}
+    for (const step of corrections) {
+      const needed = await step(after, disk)
+      if (needed.length === 0) continue
+      await link.ask(needed.map(correcting).join('\n'))
+      warnings.push(...needed.map(({warning}) => warning))
       disk = new RemoteDisk(link)
     }
     // A placeholder comes and goes with the commands, and our own folder may lie in the workspace.
     const isOurs = (path: string): boolean =>
-      path === '.terminal221b/.gitignore' || isWithin(posix.join(folder, path), host.ownFolder)
+      path === '.terminal221b/.gitignore' || isWithin(posix.join(folder, path), info.ownFolder)
     const changed = changesBetween(before, after, new Set(touched.toString().split('\0')))
     return {changed: changed.filter(({path}) => !isOurs(path)), warnings}
   } catch (error) {

@@ -5,7 +5,7 @@ import type {Link} from './link.ts'
 import {TOOLS} from './shell.ts'
 
 /** What the remote machine says of itself. */
-export interface Host {
+export interface HostInfo {
   readonly system: string
   /** As Node names it. */
   readonly arch: string
@@ -27,7 +27,7 @@ printf %s "$login_path"; next
 printf %s "$login_locale"; next
 awk -v mark="$mark" 'BEGIN { for (name in ENVIRON) printf "%s=%s%s/", name, ENVIRON[name], mark }'; :`
 
-export async function describeHost(link: Link, signal: AbortSignal): Promise<Host> {
+export async function describeHost(link: Link, signal: AbortSignal): Promise<HostInfo> {
   const [missing, uname = '', umask = '', home = '', PATH, locale, ...variables] = (
     await link.ask(DESCRIBE, signal)
   ).map(String)

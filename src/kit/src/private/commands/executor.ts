@@ -1,21 +1,21 @@
 import type {CommandRequest, CommandResult, RunContext} from '@terminal221b/contracts'
 import {findBackend, type FoundBackend} from '../sandbox/find-backend.ts'
-import {localSite, type Site} from '../sandbox/site.ts'
+import {localHost, type CommandHost} from '../sandbox/command-host.ts'
 import {execute} from './execute.ts'
 import type {Approved} from './recording.ts'
 
 /** Where the gate's commands run. */
-export interface Machine {
-  /** `work` may be run several times, so it must change nothing. */
-  look<T>(work: (site: Site) => T | Promise<T>): Promise<T>
+export interface Executor {
+  /** The machine as it is now. */
+  host(): CommandHost
   findBackend(): Promise<FoundBackend>
   execute(approved: Approved, request: CommandRequest): Promise<CommandResult>
 }
 
-export function localMachine(context: RunContext): Machine {
+export function localExecutor(context: RunContext): Executor {
   return {
-    look: async (work) => work(localSite(context)),
-    findBackend: () => findBackend(localSite(context)),
+    host: () => localHost(context),
+    findBackend: () => findBackend(localHost(context)),
     execute: (approved, request) => execute(approved, request, context),
   }
 }

@@ -1,18 +1,18 @@
 import type {RunContext} from '@terminal221b/contracts'
 import {GIT_SAFETY_ARGS, gitEnvironment} from '../git/invocation.ts'
-import {type Site, trustedProgram} from '../sandbox/site.ts'
-import type {Host} from './host.ts'
+import {type CommandHost, trustedProgram} from '../sandbox/command-host.ts'
+import type {HostInfo} from './host-info.ts'
 import type {Link} from './link.ts'
 import {RemoteDisk} from './remote-disk.ts'
 import {call} from './shell.ts'
 
-export interface Place {
+export interface RemoteTarget {
   readonly link: Link
-  readonly host: Host
+  readonly info: HostInfo
   readonly folder: string
 }
 
-export type RemoteSite = Site & {readonly disk: RemoteDisk}
+export type RemoteHost = CommandHost & {readonly disk: RemoteDisk}
 
 /** A command that runs a program with these variables and no others. */
 export function withEnvironment(env: RunContext['env'], argv: readonly string[]): string {
@@ -21,23 +21,23 @@ export function withEnvironment(env: RunContext['env'], argv: readonly string[])
   return call('env -i', ...variables, ...(argv[0]?.includes('=') ? ['/bin/sh', '-c', 'exec "$@"', 'sh'] : []), ...argv)
 }
 
-/** One look at the remote machine. Use it inside its disk's `settle`. */
-export function remoteSite(
-  {link, host, folder}: Place,
+/** Its disk keeps every answer, so make a new one for each command. */
+export function remoteHost(
+  {link, info, folder}: RemoteTarget,
   {config, outbound}: RunContext,
   signal?: AbortSignal,
-): RemoteSite {
-  const site: RemoteSite = {
-    ...{env: host.env, directories: host.directories, config, outbound},
+): RemoteHost {
+  const host: RemoteHost = {
+    ...{env: info.env, directories: info.directories, config, outbound},
     workspace: {root: folder},
     disk: new RemoteDisk(link, signal),
     programFolders: [],
-    askGit(args) {
-      const git = trustedProgram('git', site)
+    async askGit(args) {
+      const git = await trustedProgram('git', host)
       if (!git) return ''
-      const command = withEnvironment(gitEnvironment(host.env), [git, ...GIT_SAFETY_ARGS, ...args])
-      return site.disk.outputOf(`cd / && ${command}`).toString()
+      const command = withEnvironment(gitEnvironment(info.env), [git, ...GIT_SAFETY_ARGS, ...args])
+      return (await host.disk.outputOf(`cd / && ${command}`)).toString()
     },
   }
-  return site
+  return host
 }
