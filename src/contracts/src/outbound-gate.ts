@@ -104,7 +104,8 @@ export interface OutboundGate {
   /** Takes back messages read from a journal: these very objects are redacted now, and sent without being journalled again. */
   restore(messages: readonly Message[]): Promise<void>
   /**
-   * Redacts, journals, sends and journals the reply. Throws `model_refused` on a refusal, `limit_exceeded` if the
+   * Redacts every part of the request, so give it raw text. Then journals it, sends it and journals the reply.
+   * Throws `model_refused` on a refusal, `limit_exceeded` if the
    * conversation does not fit the model, and `broken_stream`, which it never retries, if the reply breaks off.
    */
   send(request: ModelRequest, onDelta?: (delta: ModelDelta) => void): Promise<ModelReply>

@@ -81,6 +81,7 @@ export async function requestFor(
   const files = (await filesFor(path, findings, context)).map((file): FileBlock => {
     const bytes = drafts.get(file.path)
     if (!bytes) return file
+    // The prompt quotes single lines of it, and a secret may span several.
     const {text} = context.outbound.redact(decodeText(bytes), file.path)
     return {type: 'file', path: file.path, bytes: bytes.length, digest: digestOf(bytes), text}
   })

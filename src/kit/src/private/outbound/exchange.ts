@@ -1,5 +1,5 @@
 import {type Redaction, reportOf, type RunContext, type ServiceRequest} from '@terminal221b/contracts'
-import {isSection} from '../config/untrusted.ts'
+import {mapKeysAndStrings} from '../storage/json-file.ts'
 import type {Redactor} from './redactor.ts'
 
 function redacted<Payload>(
@@ -15,11 +15,7 @@ function redacted<Payload>(
   }
   // Read as a whole first, since a password is known only by the name of its field.
   redactor.redact(JSON.stringify(payload, undefined, 1), source)
-  const copy = JSON.parse(JSON.stringify(payload), (_key, value: unknown) => {
-    if (isSection(value)) return Object.fromEntries(Object.entries(value).map(([key, field]) => [clean(key), field]))
-    return typeof value === 'string' ? clean(value) : value
-  })
-  return {payload: copy, redactions}
+  return {payload: mapKeysAndStrings(payload, clean), redactions}
 }
 
 export async function exchange<Payload extends Record<string, unknown>, Reply>(

@@ -103,7 +103,9 @@ export class Router {
   }
 
   #parse(chosen: string | undefined): ModelName {
-    return parseModel(chosen ?? this.#context.config.model ?? DEFAULT_MODEL)
+    const {provider, name} = parseModel(chosen ?? this.#context.config.model ?? DEFAULT_MODEL)
+    // The name is sent too, and a key may have been pasted in its place.
+    return parseModel(`${provider}:${this.#redactor.redact(name, '').text}`)
   }
 
   #withSettings({model, provider, name}: ModelName, info: ModelInfo | undefined): ModelInfo {

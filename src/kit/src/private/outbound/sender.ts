@@ -10,18 +10,19 @@ import {
   type Selection,
   type SelectionRequest,
 } from '@terminal221b/contracts'
-import type {ToolSpec} from '@terminal221b/contracts/events/outbound'
 import type {Block, Message} from '@terminal221b/contracts/records/message'
 import {keyFinder} from '../credentials/keys.ts'
-import {mapStrings, PROMPT, redactMessages} from './message-redaction.ts'
+import {type Preamble, redactMessages, redactRequest, textsIn} from './message-redaction.ts'
 import type {Redactor} from './redactor.ts'
 import {Replay, type Replayed} from './replay.ts'
 import {type Route, Router} from './router.ts'
 import {selectFiles} from './selection.ts'
 
-interface Preamble {
-  readonly system: string
-  readonly tools: ToolSpec[]
+/** What of a block could hold a value from the workspace. A result's id is its call's. */
+function wordsOf(block: Block): string[] {
+  if (block.type === 'tool-call') return [block.id, block.name, block.brokenInput ?? '', ...textsIn(block.input)]
+  if (block.type === 'file') return [block.path, block.text ?? '']
+  return block.type === 'reasoning' ? [] : [block.text]
 }
 
 const withoutFileText = (block: Block): Block => (block.type === 'file' ? {...block, text: undefined} : block)
@@ -70,7 +71,7 @@ export class Sender {
     const signal = request.signal ? AbortSignal.any([request.signal, this.#context.signal]) : this.#context.signal
     const route = await this.router.route(request.model)
     const {model, name, connection} = route
-    await this.#learnFor(request.messages, request.system)
+    await this.#learnFor(request.messages, [request.system, ...textsIn(request.tools)])
     signal.throwIfAborted()
     const {preamble, history} = this.#admit(request, route)
     const replayed = this.#replay.of(history, [model, preamble], request.numberLines ?? false)
@@ -100,23 +101,20 @@ export class Sender {
     return this.#receive(route, reply, replayed, purpose)
   }
 
-  /** A model's own words can hold no value that it was not sent, and selected files have had their turn. */
-  #learnFor(messages: readonly Message[], system = ''): Promise<void> {
+  /** A reply of this run is redacted already, and selected files have had their turn. */
+  #learnFor(messages: readonly Message[], preamble: readonly string[] = []): Promise<void> {
     const texts = messages
-      .filter((message) => message.role !== 'assistant' && !this.#redacted.has(message))
+      .filter((message) => !this.#redacted.has(message))
       .flatMap(({content}) => content.filter((block) => !this.#selected.has(block)))
-      .map((block) => ('text' in block ? block.text : ''))
-    return this.#context.outbound.learnSecrets({about: [system, ...texts].join('\n')})
+      .flatMap(wordsOf)
+    return this.#context.outbound.learnSecrets({about: [...preamble, ...texts].join('\n')})
   }
 
   /** Redacts and journals whatever is new in a request. */
   #admit(request: ModelRequest, {model, connection}: Route): {preamble: Preamble; history: Message[]} {
     const fresh = request.messages.filter((message) => !this.#redacted.has(message))
-    const preamble = mapStrings(
-      {system: request.system, tools: [...(request.tools ?? [])]},
-      (text) => this.#redactor.redact(text, PROMPT).text,
-    )
-    const {messages, redactions} = redactMessages(fresh, this.#redactor, this.#selected)
+    const given = {system: request.system, tools: [...(request.tools ?? [])]}
+    const {preamble, messages, redactions} = redactRequest(given, fresh, this.#redactor, this.#selected)
     const hasSameTools = JSON.stringify(preamble.tools) === JSON.stringify(this.#journalled?.tools ?? [])
     this.#context.journal.append({
       kind: 'model.requested',

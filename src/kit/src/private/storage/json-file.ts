@@ -61,3 +61,17 @@ export function readJsonFile(path: string, code?: ErrorCode): unknown {
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, undefined, 2)}\n`
 }
+
+/** A copy of JSON data with every string value in it changed. */
+export function mapStrings<Data>(data: Data, change: (text: string) => string): Data {
+  return JSON.parse(JSON.stringify(data), (_key, value: unknown) => (typeof value === 'string' ? change(value) : value))
+}
+
+/** Like `mapStrings`, for data whose keys are not ours either. */
+export function mapKeysAndStrings<Data>(data: Data, change: (text: string) => string): Data {
+  return JSON.parse(JSON.stringify(data), (_key, value: unknown) => {
+    if (typeof value === 'string') return change(value)
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [change(key), field]))
+  })
+}
