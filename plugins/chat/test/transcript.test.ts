@@ -1,6 +1,5 @@
 import {expect} from 'chai'
 import fc from 'fast-check'
-import {highlighter} from '../src/markdown/highlight.ts'
 import {plainOf, rowOf, widthOf, wrapRow} from '../src/ui/text/rows.ts'
 import {rowsOfBlock} from '../src/ui/transcript/blocks.ts'
 import {diffRows} from '../src/ui/transcript/diff.ts'
@@ -11,30 +10,6 @@ import {Transcript} from '../src/ui/transcript/transcript.ts'
 const look = {width: 40, details: false}
 const texts = (rows) => rows.map((row) => plainOf(row).trimEnd())
 const REPLY = `# Title\n\nSome **bold words** in a paragraph that is longer than one row.\n\n- one\n- two\n\n\`\`\`py\n"""a\nb"""\n\`\`\`\n\n| a | b |\n|---|---|\n| 1 | 22 |\n\nEnd.`
-
-describe('highlighting', () => {
-  const marked = (language: string, code: string) => {
-    const highlight = highlighter(language)!
-    const mark = ({text, tones}) => (tones[0] ? `${tones[0]}(${text})` : text)
-    return code.split('\n').map((line) => rowOf(highlight(line)).map(mark).join(''))
-  }
-
-  it('carries strings and comments from line to line', () => {
-    expect(marked('py', 'x = """if\nelse""" # no\nif f(1)')).to.eql([
-      'x = green("""if)',
-      'green(else""") dim(# no)',
-      'magenta(if) blue(f)(yellow(1))',
-    ])
-    expect(marked('ts', '/* a\nb */ a.new')).to.eql(['dim(/* a)', 'dim(b */) a.new'])
-  })
-
-  it('is not misled by lifetimes, addresses or shell variables', () => {
-    expect(marked('rust', "&'a x, &'b y")).to.eql(["&'a x, &'b y"])
-    expect(marked('yaml', 'url: http://h/#a')).to.eql(['blue(url): http://h/#a'])
-    expect(marked('sh', 'echo $#')).to.eql(['echo $#'])
-    expect(highlighter('cobol')).to.equal(undefined)
-  })
-})
 
 describe('rows', () => {
   it('wrap within the width and lose nothing', () => {

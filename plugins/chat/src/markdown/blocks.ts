@@ -1,6 +1,6 @@
 import {type Style, styled, type Text} from '@terminal221b/contracts'
 import type {MarkedToken, Token, Tokens} from 'marked'
-import {highlighter} from './highlight.ts'
+import type {Highlighter} from './highlight.ts'
 import {type Run, runsOf, textOf, widthOf, wrapRuns} from './inline.ts'
 
 const MIN_WIDTH = 12
@@ -9,22 +9,22 @@ const DIFF_STYLES: Readonly<Record<string, Style>> = {'+': 'green', '-': 'red', 
 
 const paragraph = (runs: Run[], width: number): Text[] => wrapRuns(runs, Math.max(width, MIN_WIDTH)).map(textOf)
 
-function codeRows({text, lang}: Tokens.Code): Text[] {
+function codeRows({text, lang}: Tokens.Code, highlighter: Highlighter): Text[] {
   const isDiff = lang === 'diff' || lang === 'patch'
   const code = text.trimEnd()
-  const highlight = highlighter(lang?.split(/[\s:,]/)[0] ?? '')
-  return (code ? code.split('\n') : []).map((line) => {
-    if (highlight) return ['  ', highlight(line)]
+  const lines = code ? code.split('\n') : []
+  const coloured = highlighter.growing(lang?.split(/[\s:,]/)[0] ?? '', lines)
+  return lines.map((line, index) => {
     const style = isDiff ? DIFF_STYLES[line.charAt(0)] : 'cyan'
-    return ['  ', style ? styled(style, line) : line]
+    return ['  ', coloured[index] ?? (style ? styled(style, line) : line)]
   })
 }
 
-function listRows({items, ordered, start}: Tokens.List, width: number): Text[] {
+function listRows({items, ordered, start}: Tokens.List, width: number, highlighter: Highlighter): Text[] {
   return items.flatMap((item, index) => {
     const marker = (ordered ? `${Number(start) + index}. ` : '• ') + (item.task ? (item.checked ? '[x] ' : '[ ] ') : '')
     const blocks = item.tokens.filter(({type}) => type !== 'checkbox')
-    const [first = '', ...rest] = blocks.flatMap((token) => blockRows(token, width - marker.length))
+    const [first = '', ...rest] = blocks.flatMap((token) => blockRows(token, width - marker.length, highlighter))
     return [[styled('dim', marker), first], ...rest.map((row) => [' '.repeat(marker.length), row])]
   })
 }
@@ -58,7 +58,7 @@ function tableRows({header, rows}: Tokens.Table, width: number): Text[] {
 }
 
 /** One block as rows of at most `width` columns. Code is not wrapped, so that it can be copied. */
-export function blockRows(block: Token, width: number): Text[] {
+export function blockRows(block: Token, width: number, highlighter: Highlighter): Text[] {
   const token = block as MarkedToken
   switch (token.type) {
     case 'space':
@@ -68,13 +68,15 @@ export function blockRows(block: Token, width: number): Text[] {
     case 'paragraph':
       return paragraph(runsOf(token.tokens), width)
     case 'code':
-      return codeRows(token)
+      return codeRows(token, highlighter)
     case 'list':
-      return listRows(token, width)
+      return listRows(token, width, highlighter)
     case 'table':
       return tableRows(token, width)
     case 'blockquote':
-      return token.tokens.flatMap((inner) => blockRows(inner, width - 2)).map((row) => [styled('dim', '│ '), row])
+      return token.tokens
+        .flatMap((inner) => blockRows(inner, width - 2, highlighter))
+        .map((row) => [styled('dim', '│ '), row])
     case 'hr':
       return [styled('dim', '─'.repeat(Math.max(0, Math.min(width, 40))))]
     default:

@@ -1,77 +1,161 @@
+import {createRequire} from 'node:module'
+import {createContext, runInContext} from 'node:vm'
 import {type Style, styled, type Text} from '@terminal221b/contracts'
-import {type Language, languageOf} from './languages.ts'
+import type {Language, StringStream} from './languages.ts'
+
+type Parsers = typeof import('./languages.ts')
 
 /** Longer lines are generated, and nobody reads their colours. */
 const MAX_LINE = 2000
-const CONSTANTS = new Set(['true', 'false', 'null', 'undefined', 'nil', 'None', 'True', 'False'])
-const WORD = /[\p{L}_$][\p{L}\p{N}_$]*|\d[\w.]*/uy
-const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/y
-const STRING_OR_CHARACTER = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'/y
-const KEY = /^([\s{-]*)("[^"]*"|\w[\w.-]*)(?=\s*(?::(?!\/)|=))/
+/** For one reply or diff. It is enough for thousands of ordinary lines. */
+const BUDGET_MS = 500
+/** A parser may change its state without reading anything, but not for ever. */
+const MAX_EMPTY_TOKENS = 10
+const INDENT = 2
+/** The parsers take `.` to match all that a line can hold, and YAML's never returns from one of these. */
+const BREAKS = /[\r\u2028\u2029]/g
 
-/** Takes a text's lines in order. */
-export type Highlighter = (line: string) => Text
+/** By a token's tag, in CodeMirror's older and newer words. `language:tag` is for a parser that uses a tag its own way. */
+const STYLES: ReadonlyMap<string, Style | undefined> = new Map([
+  ...Object.entries({
+    dim: 'comment',
+    green: 'string character quote',
+    yellow: 'number atom bool null yaml:keyword',
+    magenta: 'keyword modifier',
+    cyan: 'type typeName builtin attribute qualifier meta',
+    blue: 'tag header macroName yaml:atom toml:property properties:def json:property css:property',
+  }).flatMap(([style, tags]) => tags.split(' ').map((tag) => [tag, style as Style] as const)),
+  ['yaml:meta', undefined],
+])
+const NAMES = new Set(['variable', 'variableName', 'def', 'property', 'propertyName'])
 
-function matchAt(pattern: RegExp, line: string, at: number): string | undefined {
-  pattern.lastIndex = at
-  return pattern.exec(line)?.[0]
-}
+/** `require`, since rows are made synchronously and the parsers must not load before the first of them is needed. */
+const loadParsers = (): Parsers => createRequire(import.meta.url)('#languages')
 
-function wordStyle(word: string, next: string, isKeyword: boolean): Style | undefined {
-  if (/^\d/.test(word) || CONSTANTS.has(word)) return 'yellow'
-  if (isKeyword) return 'magenta'
+/** `tags` is such as `string.special` or `string property`. */
+function styleOf(language: Language, tags: string, token: string, next: string | undefined): Style | undefined {
+  const words = tags.split(/[ .]/)
+  const own = words.map((word) => `${language.name}:${word}`).find((key) => STYLES.has(key))
+  const tag = own ?? words[0] ?? ''
+  // Go's parser takes the dot between two names for a number.
+  if (tag === 'number' && token === '.') return undefined
+  if (!NAMES.has(tag)) return STYLES.get(tag)
   if (next === '(') return 'blue'
-  return /^[A-Z].*[a-z]/.test(word) ? 'cyan' : undefined
+  return /^[A-Z].*[a-z]/.test(token) ? 'cyan' : undefined
 }
 
-function highlighterOf(language: Language): Highlighter {
-  const {lineComment, blockComments = {}, longStrings = {}} = language
-  const keywords = new Set(language.keywords?.split(' '))
-  const spanning = [
-    ...Object.entries(blockComments).map(([opener, closer]) => ({opener, closer, style: 'dim' as Style})),
-    ...Object.entries(longStrings).map(([opener, closer]) => ({opener, closer, style: 'green' as Style})),
-  ]
-  let open: (typeof spanning)[number] | undefined
-
-  function tokenAt(line: string, at: number): [text: string, style?: Style] {
-    const starting = open ? undefined : spanning.find(({opener}) => line.startsWith(opener, at))
-    if ((open ??= starting)) {
-      const {closer, style} = open
-      const end = line.indexOf(closer, at + (starting?.opener.length ?? 0))
-      if (end >= 0) open = undefined
-      return [line.slice(at, end < 0 ? undefined : end + closer.length), style]
-    }
-    // `$#` and `https://` start no comment.
-    if (lineComment && line.startsWith(lineComment, at) && /^[\s;]?$/.test(line.charAt(at - 1)))
-      return [line.slice(at), 'dim']
-    const string = matchAt(language.hasLifetimes ? STRING_OR_CHARACTER : STRING, line, at)
-    if (string) return [string, 'green']
-    const word = matchAt(WORD, line, at)
-    if (!word) return [line.charAt(at)]
-    const isKeyword = line[at - 1] !== '.' && keywords.has(language.anyCase ? word.toLowerCase() : word)
-    return [word, wordStyle(word, line.charAt(at + word.length), isKeyword)]
+/** Always reads something. Returns its tags. */
+function readToken(language: Language, stream: StringStream, state: unknown): string {
+  for (let tries = 0; tries < MAX_EMPTY_TOKENS; tries++) {
+    const tags = language.token(stream, state)
+    // A name such as `constructor` can find a member of Object in a parser's table of words.
+    if (stream.pos > stream.start) return typeof tags === 'string' ? tags : ''
   }
+  stream.pos = stream.start + 1
+  return ''
+}
 
-  return (line) => {
-    if (line.length > MAX_LINE) return line
-    const [start = '', lead = '', key = ''] = (language.hasKeys && !open && KEY.exec(line)) || []
-    const parts: Text[] = key ? [lead, styled('blue', key)] : []
-    let plain = ''
-    for (let at = start.length; at < line.length;) {
-      const [text, style] = tokenAt(line, at)
-      at += text.length
-      if (style) parts.push(plain, styled(style, text))
-      plain = style ? '' : plain + text
-    }
-    return [...parts, plain]
+/** Moves `state` to the end of the line. */
+function colourLine(line: string, language: Language, state: unknown, Stream: typeof StringStream): Text {
+  if (line.length > MAX_LINE) return line
+  if (!line) language.blankLine?.(state, INDENT)
+  const runs: {text: string; style: Style | undefined}[] = []
+  const stream = new Stream(line.replace(BREAKS, ' '), INDENT, INDENT)
+  for (; !stream.eol(); stream.start = stream.pos) {
+    const tags = readToken(language, stream, state)
+    const text = line.slice(stream.start, stream.pos)
+    const style = styleOf(language, tags, text, stream.peek())
+    const last = runs.at(-1)
+    if (last && last.style === style) last.text += text
+    else runs.push({text, style})
   }
+  return runs.map(({text, style}) => (style ? styled(style, text) : text))
+}
+
+/** Parsers without a `copyState` keep what they change in plain fields and arrays. */
+function copyState(language: Language, state: unknown): unknown {
+  if (language.copyState) return language.copyState(state)
+  const fields = Object.entries(state ?? {}).map(([key, value]) => [key, Array.isArray(value) ? [...value] : value])
+  return Object.fromEntries(fields)
+}
+
+/** The lines of a block that have been coloured, and the parser's state after them. */
+interface Progress {
+  readonly language: Language
+  readonly state: unknown
+  readonly lines: string[]
+  readonly rows: Text[]
 }
 
 /**
- * Colours code a line at a time, never looking ahead, so that a row that was printed while the code was still arriving
- * is never wrong later. `name` is a language or a file's extension. Undefined if it is not known.
+ * Colours the code in one reply or diff. A line's colours depend only on the lines before it, so a row that was printed
+ * while the code was arriving is never wrong later.
+ *
+ * Each method takes a language's name or a file's extension, and gives a row for as many of the first lines as it could
+ * colour: none for an unknown language, and no more once the time is spent or a parser has failed.
  */
-export function highlighter(name: string): Highlighter | undefined {
-  const language = languageOf(name)
-  return language && highlighterOf(language)
+export class Highlighter {
+  readonly #blocks: Progress[] = []
+  #msLeft: number
+  #parsers: Parsers | undefined
+  #scope: object | undefined
+
+  constructor(budgetMs = BUDGET_MS) {
+    this.#msLeft = budgetMs
+  }
+
+  whole(name: string, lines: readonly string[]): Text[] {
+    const rows: Text[] = []
+    this.#withParser(name, (language, colour) => {
+      const state = language.startState?.(INDENT)
+      for (const line of lines) rows.push(colour(line, state))
+    })
+    return rows
+  }
+
+  /** For a block that will be given again with more text. Only its last line is read twice. */
+  growing(name: string, lines: readonly string[]): Text[] {
+    let block: Progress | undefined
+    const last: Text[] = []
+    this.#withParser(name, (language, colour) => {
+      block = this.#progressOf(language, lines)
+      for (const line of lines.slice(block.lines.length, -1)) {
+        block.rows.push(colour(line, block.state))
+        block.lines.push(line)
+      }
+      for (const line of lines.slice(-1)) last.push(colour(line, copyState(language, block.state)))
+    })
+    return [...(block?.rows ?? []), ...last]
+  }
+
+  #progressOf(language: Language, lines: readonly string[]): Progress {
+    const isStart = (block: Progress): boolean =>
+      block.language === language &&
+      block.lines.length < lines.length &&
+      block.lines.every((line, index) => line === lines[index])
+    const [furthest] = this.#blocks.filter(isStart).sort((a, b) => b.lines.length - a.lines.length)
+    if (furthest) return furthest
+    const block: Progress = {language, state: language.startState?.(INDENT), lines: [], rows: []}
+    this.#blocks.push(block)
+    return block
+  }
+
+  #withParser(name: string, use: (language: Language, colour: (line: string, state: unknown) => Text) => void): void {
+    if (!name || this.#msLeft <= 0) return
+    const {BY_NAME, StringStream: Stream} = (this.#parsers ??= loadParsers())
+    const language = BY_NAME.get(name.toLowerCase())
+    if (!language) return
+    const work = (): void => {
+      const start = performance.now()
+      use(language, (line, state) => colourLine(line, language, state, Stream))
+      this.#msLeft -= performance.now() - start
+    }
+    // Only a script's timeout can stop a regex or a loop that never yields.
+    this.#scope ??= createContext({})
+    try {
+      runInContext('work()', Object.assign(this.#scope, {work}), {timeout: Math.ceil(this.#msLeft)})
+    } catch {
+      this.#msLeft = 0
+    }
+  }
 }

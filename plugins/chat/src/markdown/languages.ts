@@ -1,80 +1,121 @@
-/** As much of a language as colouring needs. */
-export interface Language {
-  readonly lineComment?: string
-  /** Openers of what may span lines, each with its closer. */
-  readonly blockComments?: Readonly<Record<string, string>>
-  readonly longStrings?: Readonly<Record<string, string>>
-  /** Separated by spaces. */
-  readonly keywords?: string
-  readonly anyCase?: boolean
-  /** A name or string before `:` or `=` at the start of a line is a key. */
-  readonly hasKeys?: boolean
-  /** `'` opens only a single character, and otherwise a lifetime. */
-  readonly hasLifetimes?: boolean
+// CodeMirror's stream parsers. They read one line at a time and never look ahead, which suits text that is still arriving.
+import {c, clike, cpp, csharp, dart, java, kotlin, objectiveC, scala} from '@codemirror/legacy-modes/mode/clike'
+import {clojure} from '@codemirror/legacy-modes/mode/clojure'
+import {cmake} from '@codemirror/legacy-modes/mode/cmake'
+import {css, less, sCSS} from '@codemirror/legacy-modes/mode/css'
+import {dockerFile} from '@codemirror/legacy-modes/mode/dockerfile'
+import {erlang} from '@codemirror/legacy-modes/mode/erlang'
+import {go} from '@codemirror/legacy-modes/mode/go'
+import {groovy} from '@codemirror/legacy-modes/mode/groovy'
+import {haskell} from '@codemirror/legacy-modes/mode/haskell'
+import {http} from '@codemirror/legacy-modes/mode/http'
+import {javascript, json, typescript} from '@codemirror/legacy-modes/mode/javascript'
+import {julia} from '@codemirror/legacy-modes/mode/julia'
+import {lua} from '@codemirror/legacy-modes/mode/lua'
+import {fSharp, oCaml} from '@codemirror/legacy-modes/mode/mllike'
+import {nginx} from '@codemirror/legacy-modes/mode/nginx'
+import {perl} from '@codemirror/legacy-modes/mode/perl'
+import {powerShell} from '@codemirror/legacy-modes/mode/powershell'
+import {properties} from '@codemirror/legacy-modes/mode/properties'
+import {protobuf} from '@codemirror/legacy-modes/mode/protobuf'
+import {python} from '@codemirror/legacy-modes/mode/python'
+import {r} from '@codemirror/legacy-modes/mode/r'
+import {ruby} from '@codemirror/legacy-modes/mode/ruby'
+import {rust} from '@codemirror/legacy-modes/mode/rust'
+import {shell} from '@codemirror/legacy-modes/mode/shell'
+import {mySQL, pgSQL, standardSQL} from '@codemirror/legacy-modes/mode/sql'
+import {swift} from '@codemirror/legacy-modes/mode/swift'
+import {toml} from '@codemirror/legacy-modes/mode/toml'
+import {html, xml} from '@codemirror/legacy-modes/mode/xml'
+import {yaml} from '@codemirror/legacy-modes/mode/yaml'
+import type {StreamParser, StringStream} from '@codemirror/streamparser'
+
+export {StringStream} from '@codemirror/streamparser'
+
+export type Language = StreamParser<unknown>
+
+const wordSet = (words: string): Record<string, true> =>
+  Object.fromEntries(words.split(' ').map((word) => [word, true]))
+
+function lineComment(stream: StringStream): string {
+  stream.skipToEnd()
+  return 'comment'
 }
 
-const FLOW = 'if else for while return break continue'
-const OBJECTS = `${FLOW} do switch case default try catch finally throw new class extends public private protected static`
-const SLASHES = {lineComment: '//', blockComments: {'/*': '*/'}}
-const TRIPLE_QUOTES = {'"""': '"""', "'''": "'''"}
+/** For a language that has no parser of its own, and whose strings and comments are C's. */
+function likeC(name: string, keywords: string, options: Partial<Parameters<typeof clike>[0]>): Language {
+  return clike({name, keywords: wordSet(keywords), atoms: wordSet('true false null'), ...options})
+}
 
-/** By the names that follow a fence, which are also file extensions. */
+const FLOW = 'if else for while do return break continue try catch new'
+
+const php = likeC(
+  'php',
+  `${FLOW} elseif foreach as switch case default match finally throw yield function fn class interface trait enum extends implements instanceof namespace use public protected private static abstract final readonly const echo require require_once include include_once`,
+  {multiLineStrings: true, hooks: {'#': (stream: StringStream) => stream.peek() !== '[' && lineComment(stream)}},
+)
+
+const solidity = likeC(
+  'solidity',
+  `${FLOW} pragma import using contract interface library abstract is function modifier constructor event emit error revert require assert struct enum mapping public private internal external view pure payable virtual override constant immutable returns memory storage calldata unchecked assembly delete`,
+  {isReservedIdentifier: (word) => /^(address|bool|string|(u?int|bytes)\d*)$/.test(word)},
+)
+
+const hcl = likeC('hcl', 'terraform provider resource data module variable output locals dynamic for in if', {
+  hooks: {'#': lineComment},
+})
+
+/** By the names that follow a fence, and by file extensions. */
 const LANGUAGES: Readonly<Record<string, Language>> = {
-  'js jsx mjs cjs javascript ts tsx mts cts typescript': {
-    ...SLASHES,
-    longStrings: {'`': '`'},
-    keywords: `${OBJECTS} const let var function async await yield import export from as of in typeof instanceof delete void this super interface type enum implements readonly`,
-  },
-  'py pyi python': {
-    lineComment: '#',
-    longStrings: TRIPLE_QUOTES,
-    keywords: `${FLOW} elif def class lambda import from as with try except finally raise pass yield async await and or not in is del global nonlocal assert`,
-  },
-  'go golang': {
-    ...SLASHES,
-    longStrings: {'`': '`'},
-    keywords: `${FLOW} func package import var const type struct interface map chan go defer select switch case default range`,
-  },
-  'rs rust': {
-    ...SLASHES,
-    hasLifetimes: true,
-    keywords: `${FLOW} fn let mut const static pub use mod struct enum impl trait type where match loop in as ref move async await dyn unsafe crate self`,
-  },
-  'c h cc cpp hpp c++ cs csharp java kt kotlin swift scala dart php': {
-    ...SLASHES,
-    longStrings: {'"""': '"""'},
-    keywords: `${OBJECTS} import package using namespace include define struct enum union interface implements typedef template const final override void int long char bool boolean float double unsigned auto var val let fun func function async await this`,
-  },
-  'sol solidity': {
-    ...SLASHES,
-    keywords: `${FLOW} pragma import contract interface library is function modifier constructor event emit error revert require struct enum mapping address bool string bytes32 uint256 public private internal external view pure payable returns memory storage calldata`,
-  },
-  'rb ruby': {
-    lineComment: '#',
-    keywords: `${FLOW} elsif unless def end class module do begin rescue ensure raise yield case when then require self and or not`,
-  },
-  'sh bash zsh shell console': {
-    lineComment: '#',
-    keywords: `${FLOW} then elif fi do done in case esac until function export local exit set`,
-  },
-  dockerfile: {
-    lineComment: '#',
-    keywords: 'FROM AS RUN CMD COPY ADD ENV ARG USER WORKDIR EXPOSE ENTRYPOINT VOLUME LABEL HEALTHCHECK',
-  },
-  sql: {
-    lineComment: '--',
-    blockComments: SLASHES.blockComments,
-    anyCase: true,
-    keywords:
-      'select from where and or not in is as on join left inner group order by having limit insert into values update set delete create alter drop table index primary key references with union distinct',
-  },
-  'json jsonc json5 jsonl': {...SLASHES, hasKeys: true},
-  'yaml yml toml ini env tf hcl': {lineComment: '#', longStrings: TRIPLE_QUOTES, hasKeys: true},
-  'css scss': {blockComments: SLASHES.blockComments, hasKeys: true},
-  'html xml svg vue': {blockComments: {'<!--': '-->'}},
+  'c h': c,
+  'clojure clj cljs edn': clojure,
+  cmake,
+  'cpp c++ cc cxx hpp hh': cpp,
+  'csharp c# cs': csharp,
+  css,
+  dart,
+  'dockerfile docker containerfile': dockerFile,
+  'erlang erl': erlang,
+  'fsharp f# fs': fSharp,
+  'go golang': go,
+  'groovy gradle jenkinsfile': groovy,
+  'haskell hs': haskell,
+  'hcl terraform tf tfvars': hcl,
+  'html htm vue svelte': html,
+  http,
+  'ini properties env dotenv cfg': properties,
+  java,
+  'javascript js jsx mjs cjs node': javascript,
+  'json jsonc json5 jsonl ndjson sarif': json,
+  'julia jl': julia,
+  'kotlin kt kts': kotlin,
+  less,
+  lua,
+  'mysql mariadb': mySQL,
+  nginx,
+  'objective-c objectivec objc': objectiveC,
+  'ocaml ml mli': oCaml,
+  'perl pl pm': perl,
+  php,
+  'postgresql postgres pgsql psql': pgSQL,
+  'powershell pwsh ps1 psm1': powerShell,
+  'protobuf proto': protobuf,
+  'python python3 py pyi': python,
+  r,
+  'ruby rb gemfile rakefile': ruby,
+  'rust rs': rust,
+  'scala sbt': scala,
+  scss: sCSS,
+  'shell sh bash zsh ksh console makefile make mk': shell,
+  'solidity sol': solidity,
+  'sql sqlite': standardSQL,
+  swift,
+  toml,
+  'typescript ts tsx mts cts': typescript,
+  'xml svg xsd xsl plist csproj': xml,
+  'yaml yml': yaml,
 }
 
-export function languageOf(name: string): Language | undefined {
-  const wanted = name.toLowerCase()
-  return Object.entries(LANGUAGES).find(([names]) => names.split(' ').includes(wanted))?.[1]
-}
+export const BY_NAME: ReadonlyMap<string, Language> = new Map(
+  Object.entries(LANGUAGES).flatMap(([names, language]) => names.split(' ').map((name) => [name, language] as const)),
+)

@@ -1,6 +1,7 @@
 import type {Text} from '@terminal221b/contracts'
 import {Lexer, type Token} from 'marked'
 import {blockRows} from './blocks.ts'
+import {Highlighter} from './highlight.ts'
 
 const isEven = (text: string, mark: RegExp): boolean => (text.match(mark)?.length ?? 0) % 2 === 0
 
@@ -17,6 +18,7 @@ const mayBeTable = (token: Token): boolean => token.type !== 'code' && /(^|\n)[ 
 
 /** Renders Markdown as it arrives. A row is given out once and never has to be taken back. */
 export class MarkdownStream {
+  #highlighter = new Highlighter()
   #width: number
   #nextWidth: number
   /** The source from the start of the last block, which may still grow. */
@@ -48,7 +50,7 @@ export class MarkdownStream {
     const rows = this.#finish(finished)
     this.#pending = this.#pending.slice(finished.reduce((length, {raw}) => length + raw.length, 0))
     if (last.type === 'table' || mayBeTable(last)) return rows
-    return [...rows, ...this.#give(blockRows(last, this.#width).slice(0, partial ? -1 : undefined))]
+    return [...rows, ...this.#give(blockRows(last, this.#width, this.#highlighter).slice(0, partial ? -1 : undefined))]
   }
 
   end(): Text[] {
@@ -60,6 +62,7 @@ export class MarkdownStream {
     const copy = new MarkdownStream(this.#width)
     // Half of a closing fence is not code.
     copy.#pending = this.#pending.replace(/\n {0,3}`{1,2}$/, '')
+    copy.#highlighter = this.#highlighter
     copy.#rowsGiven = this.#rowsGiven
     copy.#hasOutput = this.#hasOutput
     return copy.end()
@@ -67,7 +70,7 @@ export class MarkdownStream {
 
   #finish(tokens: readonly Token[]): Text[] {
     return tokens.flatMap((token) => {
-      const rows = this.#give(blockRows(token, this.#width))
+      const rows = this.#give(blockRows(token, this.#width, this.#highlighter))
       this.#rowsGiven = 0
       this.#width = this.#nextWidth
       return rows

@@ -1,12 +1,12 @@
 import {styled} from '@terminal221b/contracts'
-import {highlighter} from '../../markdown/highlight.ts'
+import {Highlighter} from '../../markdown/highlight.ts'
 import {banded, hang, type Row, rowOf, wrapRow} from '../text/rows.ts'
 
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/
 const SIDES = {'+': {colour: 'green', tone: 'added'}, '-': {colour: 'red', tone: 'removed'}} as const
 const REMARK = /^(rename |(old|new) mode|deleted file|Binary files|GIT binary)/
 
-function fileRows(section: string, width: number, isNamed: boolean): Row[] {
+function fileRows(section: string, width: number, isNamed: boolean, highlighter: Highlighter): Row[] {
   const [header = '', ...hunks] = section.split(/^(?=@@ )/m)
   const path = (/^\+\+\+ "?b\/(.*?)"?\t?$/m.exec(header) ?? / "?b\/(.*?)"?$/m.exec(header))?.[1] ?? ''
   const remarks = header.split('\n').filter((line) => REMARK.test(line))
@@ -20,7 +20,8 @@ function fileRows(section: string, width: number, isNamed: boolean): Row[] {
   const body = hunks.flatMap((hunk, index) => {
     const [range = '', ...lines] = hunk.replace(/\r?\n$/, '').split(/\r?\n/)
     let [before = 0, after = 0] = HUNK.exec(range)?.slice(1).map(Number) ?? []
-    const highlight = highlighter(path.split(/[./]/).at(-1) ?? '')
+    const kept = lines.filter((line) => !/^[-\\]/.test(line)).map((line) => line.slice(1))
+    const coloured = highlighter.whole(path.split(/[./]/).at(-1) ?? '', kept).values()
     const rows = lines.flatMap((line) => {
       const sign = line.charAt(0)
       if (sign === '\\') return []
@@ -29,7 +30,7 @@ function fileRows(section: string, width: number, isNamed: boolean): Row[] {
       if (sign !== '-') after++
       const side = sign === '+' || sign === '-' ? SIDES[sign] : undefined
       const code = line.slice(1)
-      const text = side && (sign === '-' || !highlight) ? styled(side.colour, code) : (highlight?.(code) ?? code)
+      const text = (sign === '-' ? undefined : coloured.next().value) ?? (side ? styled(side.colour, code) : code)
       const gutter = styled(side?.colour ?? 'dim', `${number} ${sign} `)
       const folded = hang(gutter, wrapRow(rowOf(text), width - digits - 3, 'characters'))
       return side ? folded.map((row) => banded(row, side.tone, bandWidth)) : folded
@@ -42,5 +43,6 @@ function fileRows(section: string, width: number, isNamed: boolean): Row[] {
 /** A diff in git's format, numbered and coloured. A lone file is not named, since its tool call names it. */
 export function diffRows(diff: string, width: number): Row[] {
   const sections = diff.split(/^(?=diff --git )/m)
-  return sections.flatMap((section) => fileRows(section, width, sections.length > 1))
+  const highlighter = new Highlighter()
+  return sections.flatMap((section) => fileRows(section, width, sections.length > 1, highlighter))
 }
