@@ -5,7 +5,7 @@ import {dirname, join, relative} from 'node:path'
 import {setFlagsFromString} from 'node:v8'
 import {type Metafile, type OutputFile, transform} from 'esbuild'
 import {cachePath, compile} from '../src/host/src/built-modules.ts'
-import {type Json, ROOT} from './packages.ts'
+import {entryNames, type Json, ROOT} from './packages.ts'
 
 /** `import()` does not work in cached code, so a module that is only known at run time is imported by a plain file. */
 const COMPUTED_IMPORT = /\bawait import\((?=[a-z_(])/g
@@ -38,7 +38,7 @@ function codeCache(source: string, path: string): Buffer {
   return script.createCachedData()
 }
 
-async function writePiece({path, text}: OutputFile, inputs: readonly string[]): Promise<void> {
+async function writePiece({path, text}: OutputFile, needsCache: boolean): Promise<void> {
   const {code} = await transform(text.replace(COMPUTED_IMPORT, 'await require("#import")('), {
     sourcefile: path,
     format: 'cjs',
@@ -50,7 +50,7 @@ async function writePiece({path, text}: OutputFile, inputs: readonly string[]): 
   })
   mkdirSync(dirname(path), {recursive: true})
   writeFileSync(path, code)
-  if (isCached(path, inputs)) writeFileSync(cachePath(path), codeCache(code, path))
+  if (needsCache) writeFileSync(cachePath(path), codeCache(code, path))
 }
 
 export async function writeCommonJs(
@@ -60,7 +60,11 @@ export async function writeCommonJs(
   manifest: Json,
 ): Promise<void> {
   const inputsOf = ({path}: OutputFile): string[] => Object.keys(outputs[relative(dirname(outdir), path)]?.inputs ?? {})
-  await Promise.all(pieces.map((piece) => writePiece(piece, inputsOf(piece))))
+  // Node itself loads what `imports` names, and would not look for a cache.
+  const loadedByNode = entryNames(manifest.imports).map((name) => join(outdir, `${name}.js`))
+  const needsCache = (piece: OutputFile): boolean =>
+    !loadedByNode.includes(piece.path) && isCached(piece.path, inputsOf(piece))
+  await Promise.all(pieces.map((piece) => writePiece(piece, needsCache(piece))))
   const imports = JSON.parse(JSON.stringify(manifest.imports ?? {}).replaceAll('"./dist/', '"./'))
   mkdirSync(outdir, {recursive: true})
   writeFileSync(join(outdir, 'import.js'), 'module.exports = (specifier) => import(specifier)\n')

@@ -1,6 +1,6 @@
 // What each workspace's package.json asks to have built.
-import {existsSync, readdirSync, readFileSync} from 'node:fs'
-import {basename, join} from 'node:path'
+import {existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync} from 'node:fs'
+import {basename, dirname, join} from 'node:path'
 import {fileURLToPath, pathToFileURL} from 'node:url'
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url))
@@ -43,7 +43,23 @@ export function importAll<Export>(folder: string, modules: readonly string[] = [
   return Promise.all(modules.map(async (module) => (await import(pathToFileURL(join(folder, module)).href)).default))
 }
 
-/** `build.generate` names modules that each export a function, which writes assets that are made from a library. */
+/**
+ * Leaves a file that is already right as it is, since its time tells the build and bin/dev.js what is stale. Another
+ * process may be reading the file, so it is replaced whole.
+ */
+export function writeIfChanged(path: string, content: string | Buffer): void {
+  if (existsSync(path) && readFileSync(path).equals(Buffer.from(content))) return
+  const draft = `${path}.${process.pid}.tmp`
+  mkdirSync(dirname(path), {recursive: true})
+  writeFileSync(draft, content)
+  renameSync(draft, path)
+}
+
+type AssetGenerator = () => [path: string, content: string | Buffer][]
+
+/** `build.generate` names modules that each export a function, which makes files for assets/ out of libraries. */
 export async function generateAssets(folder: string, manifest: Json): Promise<void> {
-  for (const generate of await importAll<() => void>(folder, manifest.build?.generate)) generate()
+  const generators = await importAll<AssetGenerator>(folder, manifest.build?.generate)
+  for (const [path, content] of generators.flatMap((generate) => generate()))
+    writeIfChanged(join(folder, 'assets', path), content)
 }

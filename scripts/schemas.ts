@@ -3,8 +3,7 @@ import {dereference} from '@apidevtools/json-schema-ref-parser'
 import {Ajv2020, type Options} from 'ajv/dist/2020.js'
 import standalone from 'ajv/dist/standalone/index.js'
 import {AJV_OPTIONS} from '../src/contracts/src/validation.ts'
-import {replaceFile} from '../src/host/src/replace-file.ts'
-import {filesUnder, type Json, ROOT} from './packages.ts'
+import {filesUnder, type Json, ROOT, writeIfChanged} from './packages.ts'
 
 export const SCHEMAS = join(ROOT, 'schemas')
 
@@ -36,19 +35,17 @@ export async function writeRecordValidators(): Promise<void> {
   for (const file of filesUnder(join(SCHEMAS, 'records'), '.json')) {
     const name = basename(file, '.json')
     const schema = await selfContained(`records/${file}`)
-    replaceFile(
+    writeIfChanged(
       join(output, `${name}.cjs`),
       name === 'event' ? eventValidatorSource(schema) : validatorSource(schema),
-      {flush: false},
     )
-    replaceFile(
+    writeIfChanged(
       join(output, `${name}.d.cts`),
       `import type {Validator} from '../../src/validation.ts'
 import type {${schema.title}} from '../../src/generated/records/${name}.ts'
 declare const validate: Validator<${schema.title}>
 export = validate
 `,
-      {flush: false},
     )
   }
 }

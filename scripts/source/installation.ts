@@ -14,7 +14,6 @@ import {
 } from 'node:fs'
 import {basename, dirname, join} from 'node:path'
 import {pathToFileURL} from 'node:url'
-import {replaceFile} from '../../src/host/src/replace-file.ts'
 import {
   commandNames,
   entryNames,
@@ -24,6 +23,7 @@ import {
   pluginNames,
   readJson,
   ROOT,
+  writeIfChanged,
 } from '../packages.ts'
 
 interface Package {
@@ -36,11 +36,6 @@ interface Package {
 
 const quoted = (...parts: string[]): string => JSON.stringify(join(...parts))
 const quotedUrl = (...parts: string[]): string => JSON.stringify(pathToFileURL(join(...parts)).href)
-const textOf = (path: string): string | undefined => (existsSync(path) ? readFileSync(path, 'utf8') : undefined)
-
-function write(path: string, text: string): void {
-  if (textOf(path) !== text) replaceFile(path, text, {flush: false})
-}
 
 function readPackage(path: string): Package {
   const folder = join(ROOT, path)
@@ -74,12 +69,14 @@ export const validateInput = inputValidator(import.meta.filename)
 
 function writeModules({folder, manifest, commands}: Package, target: string): void {
   const imports = JSON.parse(JSON.stringify(manifest.imports ?? {}).replaceAll('.js"', '.cjs"'))
-  write(join(target, 'package.json'), JSON.stringify({...manifest, imports}))
+  writeIfChanged(join(target, 'package.json'), JSON.stringify({...manifest, imports}))
   const sourceOf = (name: string): string => join(folder, 'src', `${name}.ts`)
   for (const name of entryNames(manifest.terminal221b))
-    write(join(target, 'dist', `${name}.js`), `export {default} from ${quotedUrl(sourceOf(name))}\n`)
-  for (const name of entryNames(manifest.imports)) write(join(target, 'dist', `${name}.cjs`), bootstrap(sourceOf(name)))
-  for (const name of commands) write(join(target, 'dist/commands', `${name}.js`), command(sourceOf(`commands/${name}`)))
+    writeIfChanged(join(target, 'dist', `${name}.js`), `export {default} from ${quotedUrl(sourceOf(name))}\n`)
+  for (const name of entryNames(manifest.imports))
+    writeIfChanged(join(target, 'dist', `${name}.cjs`), bootstrap(sourceOf(name)))
+  for (const name of commands)
+    writeIfChanged(join(target, 'dist/commands', `${name}.js`), command(sourceOf(`commands/${name}`)))
 }
 
 /** Returns the titles of its commands. */
@@ -92,7 +89,7 @@ async function writeCommandSchemas({commands}: Package, target: string): Promise
   return Promise.all(
     wanted.map(async (file) => {
       const schema = await selfContained(`commands/${file}`)
-      write(join(folder, file), JSON.stringify(schema))
+      writeIfChanged(join(folder, file), JSON.stringify(schema))
       return schema.title
     }),
   )
@@ -138,7 +135,7 @@ function slowSteps(packages: readonly Package[], root: string): Record<string, S
           const titles = await writeCommandSchemas(each, join(root, each.path))
           if (each.path.startsWith('plugins/')) catalogue[basename(each.path)] = titles
         }
-        write(join(root, 'src/host/dist/catalogue.json'), JSON.stringify(catalogue))
+        writeIfChanged(join(root, 'src/host/dist/catalogue.json'), JSON.stringify(catalogue))
       },
     },
     declarations: {
@@ -158,9 +155,9 @@ export async function updateInstallation(root: string): Promise<void> {
   const tools = fingerprint(['package-lock.json', 'scripts'])
   for (const [name, {key, run}] of Object.entries(slowSteps(packages, root))) {
     const stamp = join(root, 'stamps', name)
-    if (textOf(stamp) === `${tools} ${key()}`) continue
+    if (existsSync(stamp) && readFileSync(stamp, 'utf8') === `${tools} ${key()}`) continue
     await run()
-    write(stamp, `${tools} ${key()}`)
+    writeIfChanged(stamp, `${tools} ${key()}`)
   }
   for (const each of packages) {
     writeModules(each, join(root, each.path))
@@ -170,6 +167,9 @@ export async function updateInstallation(root: string): Promise<void> {
   // Scans cache their results by version, and a running engine is used only by its own version. An edit must end both.
   const manifest = readJson(join(ROOT, 'package.json'))
   const sources = fingerprint(['schemas', 'src/contracts/src', ...packages.map(({path}) => `${path}/src`)])
-  write(join(root, 'package.json'), JSON.stringify({...manifest, version: `${manifest.version}+dev.${sources}`}))
-  write(join(root, 'bin/run.js'), `import ${quotedUrl(ROOT, 'bin/dev.js')}\n`)
+  writeIfChanged(
+    join(root, 'package.json'),
+    JSON.stringify({...manifest, version: `${manifest.version}+dev.${sources}`}),
+  )
+  writeIfChanged(join(root, 'bin/run.js'), `import ${quotedUrl(ROOT, 'bin/dev.js')}\n`)
 }

@@ -1,23 +1,57 @@
-// Puts the parser and its grammars among the assets. Compressed, they take a tenth of their 6.6 MB.
-import {mkdirSync, readFileSync, writeFileSync} from 'node:fs'
+// Takes the compiled grammars out of their packages, which are several times their size.
+import {readdirSync, readFileSync} from 'node:fs'
 import {createRequire} from 'node:module'
-import {join} from 'node:path'
+import {dirname, join} from 'node:path'
 import {brotliCompressSync, constants} from 'node:zlib'
 import {GRAMMARS} from '../src/flow/parse/grammars.ts'
 
-const {resolve} = createRequire(import.meta.url)
-const FOLDER = join(import.meta.dirname, '../assets/grammars')
+type Asset = [path: string, content: string | Buffer]
+
+const require = createRequire(import.meta.url)
 const CREDIT = 'The grammars are those of github.com/tree-sitter, under the MIT licence, as built by Microsoft.'
 
-function store(name: string, file: string): void {
+/** By our name for the language. */
+const AST_GREP_PACKAGES = {
+  python: 'lang-python',
+  go: 'lang-go',
+  rust: 'lang-rust',
+  java: 'lang-java',
+  shell: 'lang-bash',
+}
+const PLATFORMS: Readonly<Record<string, string>> = {Linux: 'linux', macOS: 'darwin', Windows: 'win32'}
+
+/** The parser and grammars that data flow uses. Compressed, they take a tenth of their 6.6 MB. */
+function webAssembly(): Asset[] {
   const params = {[constants.BROTLI_PARAM_QUALITY]: 5}
-  writeFileSync(join(FOLDER, `${name}.wasm.br`), brotliCompressSync(readFileSync(resolve(file)), {params}))
+  const compressed = (name: string, file: string): Asset => [
+    `grammars/${name}.wasm.br`,
+    brotliCompressSync(readFileSync(require.resolve(file)), {params}),
+  ]
+  const licence = readFileSync(require.resolve('@vscode/tree-sitter-wasm/LICENSE'), 'utf8')
+  return [
+    compressed('parser', 'web-tree-sitter/web-tree-sitter.wasm'),
+    ...GRAMMARS.map((name) => compressed(name, `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`)),
+    ['grammars/LICENSE', `${CREDIT}\n\n${licence}`],
+  ]
 }
 
-export default function writeGrammars(): void {
-  mkdirSync(FOLDER, {recursive: true})
-  store('parser', 'web-tree-sitter/web-tree-sitter.wasm')
-  for (const name of GRAMMARS) store(name, `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`)
-  const licence = readFileSync(resolve('@vscode/tree-sitter-wasm/LICENSE'), 'utf8')
-  writeFileSync(join(FOLDER, 'LICENSE'), `${CREDIT}\n\n${licence}`)
+/** ast-grep's, for every platform that has a build. Their packages also hold 24 MB of generated C. */
+function sharedLibraries(): Asset[] {
+  const assets: Asset[] = []
+  const settings: Record<string, object> = {}
+  for (const [language, name] of Object.entries(AST_GREP_PACKAGES)) {
+    const {extensions, languageSymbol, expandoChar} = require(`@ast-grep/${name}`)
+    settings[language] = {extensions, languageSymbol, expandoChar}
+    const folder = dirname(require.resolve(`@ast-grep/${name}`))
+    assets.push([`grammars/ast-grep/LICENSE-${language}`, readFileSync(join(folder, 'LICENSE'))])
+    for (const build of readdirSync(join(folder, 'prebuilds'))) {
+      const [, system = '', architecture = ''] = build.split('-')
+      if (!PLATFORMS[system]) throw new Error(`@ast-grep/${name} has a build for an unknown system: ${build}.`)
+      const path = `grammars/ast-grep/${PLATFORMS[system]}-${architecture.toLowerCase()}/${language}.so`
+      assets.push([path, readFileSync(join(folder, 'prebuilds', build, 'parser.so'))])
+    }
+  }
+  return [...assets, ['grammars/ast-grep/languages.json', JSON.stringify(settings)]]
 }
+
+export default (): Asset[] => [...webAssembly(), ...sharedLibraries()]

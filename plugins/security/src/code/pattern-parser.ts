@@ -1,4 +1,6 @@
+import {existsSync} from 'node:fs'
 import {createRequire} from 'node:module'
+import {dirname, join} from 'node:path'
 import {setImmediate as nextTurn} from 'node:timers/promises'
 import type * as AstGrep from '@ast-grep/napi'
 import type {FileType, Language} from './languages.ts'
@@ -6,20 +8,25 @@ import {tooDense} from './density.ts'
 import {type Span, UnreadableSource} from './rule.ts'
 import {MAX_SOURCE_BYTES} from './source-files.ts'
 
-// These are CommonJS, and `require` spares them the export scan that `import` would make.
+// ast-grep is CommonJS, and `require` spares it the export scan that `import` would make.
 const load = createRequire(import.meta.url)
 
 const BUILT_IN: Partial<Record<FileType, string>> = {javascript: 'JavaScript', typescript: 'TypeScript', tsx: 'Tsx'}
 
+type Registration = Parameters<typeof AstGrep.registerDynamicLanguage>[0][string]
+
 /** ast-grep keeps the first registration of a process and ignores the rest, so all are given at once. */
 function registerGrammars(astGrep: typeof AstGrep): void {
-  astGrep.registerDynamicLanguage({
-    python: load('@ast-grep/lang-python'),
-    go: load('@ast-grep/lang-go'),
-    rust: load('@ast-grep/lang-rust'),
-    java: load('@ast-grep/lang-java'),
-    shell: load('@ast-grep/lang-bash'),
-  })
+  const index = load.resolve('#assets/grammars/ast-grep/languages.json')
+  const platform = `${process.platform}-${process.arch}`
+  const folder = join(dirname(index), platform)
+  if (!existsSync(folder)) throw new Error(`ast-grep has no grammars for ${platform}.`)
+  const languages = Object.entries<Omit<Registration, 'libraryPath'>>(load(index))
+  astGrep.registerDynamicLanguage(
+    Object.fromEntries(
+      languages.map(([name, settings]) => [name, {...settings, libraryPath: join(folder, `${name}.so`)}]),
+    ),
+  )
 }
 
 /** Trees are freed when V8 collects their small handles, which it sees no reason to do. So it has to be told. */
