@@ -15,6 +15,19 @@ export interface Knowledge {
   readonly rules: readonly RunnableRule[]
 }
 
+type Libraries = Partial<Record<FlowLanguage, Library>>
+
+const indexed = new WeakMap<Knowledge['models'], {rules: Knowledge['rules']; libraries: Libraries}>()
+
+/** Indexing the models takes longer than following a small file's data, so the next analysis may use the same index. */
+function librariesOf({models, rules}: Knowledge): Libraries {
+  const known = indexed.get(models)
+  if (known?.rules === rules) return known.libraries
+  const libraries: Libraries = {}
+  indexed.set(models, {rules, libraries})
+  return libraries
+}
+
 /** Follows the data of a project, one file's functions at a time. */
 export class Analysis {
   readonly project: Project
@@ -24,14 +37,14 @@ export class Analysis {
   constructor(
     files: ReadonlyMap<string, ProjectFile>,
     manifests: ReadonlyMap<string, string>,
-    {models, rules}: Knowledge,
+    knowledge: Knowledge,
     characters: number,
   ) {
-    const libraries: Partial<Record<FlowLanguage, Library>> = {}
+    const libraries = librariesOf(knowledge)
     this.project = new Project(files, manifests)
     this.#solver = new Solver(
       this.project,
-      (language) => (libraries[language] ??= new Library(language, models, rules)),
+      (language) => (libraries[language] ??= new Library(language, knowledge.models, knowledge.rules)),
       characters,
     )
     this.#reporter = new Reporter(this.#solver)

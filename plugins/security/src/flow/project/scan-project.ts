@@ -97,7 +97,7 @@ async function indexOf(input: ProjectSources, options: FlowOptions, store?: Stor
   const analysis = new Analysis(
     files,
     input.manifests,
-    {models: [...custom, ...MODELS], rules: CODE_RULES},
+    {models: custom.length > 0 ? [...custom, ...MODELS] : MODELS, rules: CODE_RULES},
     sizeOf(input.sources),
   )
   const releases = isLarge(input.sources)
