@@ -1,13 +1,14 @@
 import {execFileSync} from 'node:child_process'
-import {existsSync, readFileSync} from 'node:fs'
+import {cpSync, existsSync, readFileSync} from 'node:fs'
+import {join} from 'node:path'
 import {pathToFileURL} from 'node:url'
 import {expect} from 'chai'
-import {expectNoRequestForOurNames, INSTALL_TIMEOUT_MS, npmEnvironment} from '../packaging/support.ts'
+import {cleanCheckout, expectNoRequestForOurNames, INSTALL_TIMEOUT_MS, npmEnvironment} from '../packaging/support.ts'
 import {leak, token, UNSAFE_PYTHON} from '../scanning/support.ts'
-import {Project} from '../support/cli.ts'
+import {Project, ROOT, SHARES_NOTHING} from '../support/cli.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {type Job, runAction} from './runner.ts'
-import {annotatedFiles, cleanCheckout, workflowCommands} from './support.ts'
+import {annotatedFiles, workflowCommands} from './support.ts'
 
 const ZEROS = '0'.repeat(40)
 const headOf = (project: Project) => project.git('rev-parse', 'HEAD').trim()
@@ -37,6 +38,27 @@ function checkedOut(origin: Project, ref: string) {
   return clone
 }
 
+/**
+ * The Action's own files, in a package that has no dependencies and whose build points at ours. The install from a git
+ * URL takes the real dependencies and the real build through the same scripts/ready.js.
+ */
+function quickCheckout() {
+  const built = join(ROOT, 'src/host/dist')
+  const checkout = new Project({
+    'package.json': JSON.stringify({type: 'module', workspaces: ['src/*'], scripts: {build: 'sh build.sh'}}),
+    'package-lock.json': JSON.stringify({
+      lockfileVersion: 3,
+      packages: {'': {workspaces: ['src/*']}, 'node_modules/host': {resolved: 'src/host', link: true}, 'src/host': {}},
+    }),
+    'build.sh': `ln -s '${ROOT}bin' bin && mkdir src/host/dist && cd src/host/dist && cp '${built}'/main.js.* '${built}/catalogue.json' .`,
+    'src/host/package.json': '{}',
+    'plugins/.keep': '',
+    'schemas/.keep': '',
+  })
+  for (const path of ['action.yml', 'scripts']) cpSync(join(ROOT, path), checkout.path(path), {recursive: true})
+  return checkout
+}
+
 describe('the GitHub Action', function () {
   this.timeout(INSTALL_TIMEOUT_MS)
   needsPrograms('git', 'npm', 'bash')
@@ -54,7 +76,7 @@ describe('the GitHub Action', function () {
   })
 
   before('installs itself, once, whatever the project has to say about npm and Node', () => {
-    action = cleanCheckout().root
+    action = (SHARES_NOTHING ? cleanCheckout() : quickCheckout()).root
     repository = hosted()
     const {head, start} = repository
     pullRequest = {eventName: 'pull_request', event: {pull_request: {head: {sha: head}, base: {sha: start}}}}

@@ -1,11 +1,18 @@
 import {spawnSync} from 'node:child_process'
+import {readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
-import {INSTALL_TIMEOUT_MS, npmEnvironment} from '../packaging/support.ts'
+import {
+  cleanCheckout,
+  expectMainJobToWork,
+  expectNoRequestForOurNames,
+  INSTALL_TIMEOUT_MS,
+  npmEnvironment,
+} from '../packaging/support.ts'
 import {leak, token} from '../scanning/support.ts'
-import {Project} from '../support/cli.ts'
+import {Project, scratchFolder} from '../support/cli.ts'
 import {needsPrograms} from '../support/programs.ts'
-import {cleanCheckout, recipes} from './support.ts'
+import {recipes} from './support.ts'
 
 const SINK = 'module.exports = (text) => eval(text)\n'
 const ROUTE = "require('express')().get('/', (req, res) => res.json(require('./run.js')(req.query.q)))\n"
@@ -13,6 +20,7 @@ const ROUTE = "require('express')().get('/', (req, res) => res.json(require('./r
 describe('the hook under pre-commit', function () {
   this.timeout(INSTALL_TIMEOUT_MS)
   needsPrograms('pre-commit', 'git', 'npm')
+  const npmLogs = scratchFolder()
   let project: Project
 
   function run(program: string, args: string[], env = {}) {
@@ -37,11 +45,23 @@ describe('the hook under pre-commit', function () {
       'routes.js': ROUTE,
       'old.env': leak(1),
     }).commit()
-    const {status, output} = run('pre-commit', ['install', '--install-hooks'], npmEnvironment)
+    const env = {...npmEnvironment, npm_config_logs_dir: npmLogs}
+    const {status, output} = run('pre-commit', ['install', '--install-hooks'], env)
     expect(status, output).to.equal(0)
   })
 
   afterEach(() => project?.git('reset', '-q', '--hard'))
+
+  it('is installed by npm from a git URL, and so runs the main job too', async () => {
+    const log = readdirSync(npmLogs)
+      .map((name) => readFileSync(join(npmLogs, name), 'utf8'))
+      .join('\n')
+    expect(log).to.match(/argv "install".* "--install-links" "--global" "git\+file:/)
+    expectNoRequestForOurNames(log)
+    const hooks = join(project.home, 'hooks')
+    const clone = readdirSync(hooks).find((name) => name.startsWith('repo'))!
+    await expectMainJobToWork(join(hooks, clone, 'node_env-system/bin/t221b'))
+  })
 
   it('stops a commit for what is staged, whatever the working tree holds', () => {
     stage({'a b.env': leak()})

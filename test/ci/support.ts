@@ -1,15 +1,6 @@
-import {cpSync, readdirSync, readFileSync} from 'node:fs'
-import {basename, join} from 'node:path'
-import {Project, ROOT} from '../support/cli.ts'
-
-/** The product's sources as a repository of their own, with nothing installed or built. */
-export function cleanCheckout() {
-  const checkout = new Project()
-  const isSource = (path) => !['node_modules', 'dist', '.git', '.cache', 'packages'].includes(basename(path))
-  for (const name of readdirSync(ROOT).filter(isSource))
-    cpSync(join(ROOT, name), checkout.path(name), {recursive: true, filter: isSource})
-  return checkout
-}
+import {readFileSync} from 'node:fs'
+import {join} from 'node:path'
+import {ROOT} from '../support/cli.ts'
 
 /** The YAML examples of docs/guides/ci.md that have this in them. */
 export function recipes(marker: string) {

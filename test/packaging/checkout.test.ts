@@ -1,10 +1,17 @@
-import {cpSync, readdirSync, readFileSync} from 'node:fs'
-import {basename, join} from 'node:path'
+import {readdirSync, readFileSync} from 'node:fs'
+import {join} from 'node:path'
 import {pathToFileURL} from 'node:url'
 import {expect} from 'chai'
-import {Project, ROOT, scratchFolder} from '../support/cli.ts'
-import {needsPrograms} from '../support/programs.ts'
-import {expectMainJobToWork, INSTALL_TIMEOUT_MS, installGlobally, npmEnvironment, run} from './support.ts'
+import {ROOT, scratchFolder, SHARES_NOTHING} from '../support/cli.ts'
+import {findProgram, needsPrograms} from '../support/programs.ts'
+import {
+  cleanCheckout,
+  expectMainJobToWork,
+  INSTALL_TIMEOUT_MS,
+  installGlobally,
+  npmEnvironment,
+  run,
+} from './support.ts'
 
 const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'))
 
@@ -18,14 +25,13 @@ describe('installing from a checkout', function () {
     await expectMainJobToWork((await installGlobally(join(folder, readdirSync(folder)[0]))).bin)
   })
 
-  it('runs the main job from a git URL', async () => {
-    const repository = new Project()
-    const isSource = (path) => !['node_modules', 'dist', '.git', '.cache', 'packages'].includes(basename(path))
-    for (const name of readdirSync(ROOT).filter(isSource))
-      cpSync(join(ROOT, name), repository.path(name), {recursive: true, filter: isSource})
-    const url = `git+${pathToFileURL(repository.commit().root)}`
-    await expectMainJobToWork((await installGlobally('--install-links', url)).bin)
-  })
+  // pre-commit installs a hook by this very command, so its tests run the main job from that install.
+  if (SHARES_NOTHING || !findProgram('pre-commit')) {
+    it('runs the main job from a git URL', async () => {
+      const url = `git+${pathToFileURL(cleanCheckout().commit().root)}`
+      await expectMainJobToWork((await installGlobally('--install-links', url)).bin)
+    })
+  }
 
   it('depends on exactly what the bundles leave out, and on oclif', () => {
     const folders = ['src/host', 'src/kit', ...readdirSync(join(ROOT, 'plugins')).map((name) => `plugins/${name}`)]

@@ -1,6 +1,6 @@
 import {execFile} from 'node:child_process'
-import {cpSync, readFileSync} from 'node:fs'
-import {join} from 'node:path'
+import {cpSync, readdirSync, readFileSync} from 'node:fs'
+import {basename, join} from 'node:path'
 import {promisify} from 'node:util'
 import {expect} from 'chai'
 import {Project, ROOT, scratchFolder} from '../support/cli.ts'
@@ -25,6 +25,15 @@ export const npmEnvironment = {
 
 export function expectNoRequestForOurNames(npmLog: string) {
   expect(npmLog).not.to.match(/https?:\/\/\S*terminal221b/)
+}
+
+/** The product's sources, with nothing installed or built. */
+export function cleanCheckout() {
+  const checkout = new Project()
+  const isSource = (path) => !['node_modules', 'dist', '.git', '.cache', 'packages'].includes(basename(path))
+  for (const name of readdirSync(ROOT).filter(isSource))
+    cpSync(join(ROOT, name), checkout.path(name), {recursive: true, filter: isSource})
+  return checkout
 }
 
 /** Installs into an empty prefix, and gives a project that runs that installation. */
