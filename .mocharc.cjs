@@ -1,5 +1,7 @@
 module.exports = {
-  'node-option': ['import=tsx'],
+  // Mocha would otherwise `require` the tests, and a module that is also imported on demand would be loaded twice.
+  'node-option': ['no-experimental-require-module'],
+  require: './scripts/source/prepare.js',
   // Most tests wait on a process, so one worker more than there are cores keeps them all busy.
   jobs: process.getBuiltinModule('node:os').availableParallelism() + 1,
   timeout: 120_000,

@@ -3,7 +3,7 @@ import {appendFileSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
 import {asked, jsonLines, Transcript, writeJournal} from '../history/transcripts.ts'
-import {seeded} from '../patch/spoil.ts'
+import {seeded} from '../../plugins/patch/test/spoil.ts'
 import {BIN, Project} from '../support/cli.ts'
 import {compare, costOf, figure} from './measure.ts'
 

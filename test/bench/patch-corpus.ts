@@ -1,7 +1,7 @@
 import {readdirSync, readFileSync} from 'node:fs'
 import {createRequire} from 'node:module'
 import {dirname, join} from 'node:path'
-import type {Random} from '../patch/spoil.ts'
+import type {Random} from '../../plugins/patch/test/spoil.ts'
 
 /** Source that the lockfile pins: JavaScript with tabs and with spaces, TypeScript and Markdown. */
 const SOURCES = {eslint: 'lib', mocha: 'lib', ajv: 'lib', diff: '.'}

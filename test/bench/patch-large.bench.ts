@@ -1,9 +1,9 @@
 // One diff of 1,000 real files, less the time that each tool takes over a diff of one.
 import {expect} from 'chai'
 import {applyProposal} from '../../plugins/patch/src/gate/gate.ts'
-import {inProcess} from '../patch/in-process.ts'
-import {seeded} from '../patch/spoil.ts'
-import {diffOf} from '../patch/support.ts'
+import {inProcess} from '../../plugins/patch/test/in-process.ts'
+import {seeded} from '../../plugins/patch/test/spoil.ts'
+import {diffOf} from '../../plugins/patch/test/support.ts'
 import {BIN, Project} from '../support/cli.ts'
 import {compare, figure, median} from './measure.ts'
 import {edited, realFiles} from './patch-corpus.ts'

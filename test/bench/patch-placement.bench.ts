@@ -1,8 +1,8 @@
 // Spoiled diffs of real source. A result is right only if the file then has exactly the intended bytes.
 import {spawnSync} from 'node:child_process'
 import {isCliError} from '../../src/contracts/src/index.ts'
-import {inProcess} from '../patch/in-process.ts'
-import {type Case, caseOf, printed, seeded, spoil, SPOILERS} from '../patch/spoil.ts'
+import {inProcess} from '../../plugins/patch/test/in-process.ts'
+import {type Case, caseOf, printed, seeded, spoil, SPOILERS} from '../../plugins/patch/test/spoil.ts'
 import {figure} from './measure.ts'
 import {edited, realFiles} from './patch-corpus.ts'
 

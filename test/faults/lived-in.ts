@@ -1,6 +1,6 @@
 // A project that has been in use: it has settings, a key, a baseline, a change, a stored case and a session.
 import {expect} from 'chai'
-import {diffOf, numbered} from '../patch/support.ts'
+import {diffOf, numbered} from '../../plugins/patch/test/support.ts'
 import {Project} from '../support/cli.ts'
 import {fakeSecretLine} from '../support/fake-secrets.ts'
 import {modelServer, toolCall} from '../support/model-server.ts'

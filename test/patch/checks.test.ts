@@ -5,7 +5,7 @@ import {markedSleep, pathWith, until} from '../gate/support.ts'
 import {Project, scratchFolder} from '../support/cli.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {inTerminal} from '../support/pty.ts'
-import {apply, diffOf, treeOf} from './support.ts'
+import {apply, diffOf, treeOf} from '../../plugins/patch/test/support.ts'
 
 const UNSAFE = 'import yaml\nsettings = yaml.load(stream)\n'
 const SAFE = UNSAFE.replace('load', 'safe_load')

@@ -6,7 +6,7 @@ import {fakeSecret} from '../support/fake-secrets.ts'
 import {modelServer, sentText} from '../support/model-server.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {inTerminal} from '../support/pty.ts'
-import {diffOf, fenced, numbered, text, treeOf} from './support.ts'
+import {diffOf, fenced, numbered, text, treeOf} from '../../plugins/patch/test/support.ts'
 
 const YAML = text('import yaml', 'settings = yaml.load(stream)')
 const TLS = text('import requests', 'requests.get(url, verify=False)')

@@ -6,7 +6,7 @@ import {expect} from 'chai'
 import {appears, until} from '../gate/support.ts'
 import {BIN, Project} from '../support/cli.ts'
 import {needsPrograms} from '../support/programs.ts'
-import {apply, diffOf, text, treeOf} from './support.ts'
+import {apply, diffOf, text, treeOf} from '../../plugins/patch/test/support.ts'
 
 const NODE_OPTIONS = `--require "${join(import.meta.dirname, 'kill-at.cjs')}"`
 const APPLY = ['patch', 'apply', '-', '--yes']

@@ -4,8 +4,8 @@ import {fakeSecret} from '../support/fake-secrets.ts'
 import {modelServer, sentText} from '../support/model-server.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {inTerminal} from '../support/pty.ts'
-import {inProcess} from './in-process.ts'
-import {apply, diffOf, fenced, refusalOf, text} from './support.ts'
+import {inProcess} from '../../plugins/patch/test/in-process.ts'
+import {apply, diffOf, fenced, refusalOf, text} from '../../plugins/patch/test/support.ts'
 
 const TOKEN = fakeSecret('github-personal-token')
 const clientWith = (token: string, retries = 1) => text(`const token = '${token}'`, `const retries = ${retries}`)

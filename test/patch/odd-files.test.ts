@@ -3,7 +3,7 @@ import {chmodSync, mkdirSync, symlinkSync, writeFileSync} from 'node:fs'
 import {expect} from 'chai'
 import {BIN, Project} from '../support/cli.ts'
 import {needsPrograms} from '../support/programs.ts'
-import {diffOf} from './support.ts'
+import {diffOf} from '../../plugins/patch/test/support.ts'
 
 /** Root reads anything, so the product runs as another user, in a namespace where the files are that user's. */
 function checkedAsUser(project: Project, check: string) {

@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import {expect} from 'chai'
 import type {LeftFinding} from '../../src/contracts/src/generated/commands/patch-fix.ts'
 import {Project, ROOT, scratchFolder} from '../support/cli.ts'
-import {text} from './support.ts'
+import {text} from '../../plugins/patch/test/support.ts'
 
 describe("a scanner's offers", () => {
   const project = new Project()

@@ -4,8 +4,8 @@ import {needsOffline} from '../analyzers/offline.ts'
 import {Project} from '../support/cli.ts'
 import {modelServer, sentText} from '../support/model-server.ts'
 import {inTerminal} from '../support/pty.ts'
-import {at, flow, resultAt, sarifOf} from './sarif-support.ts'
-import {diffOf, fenced, text} from './support.ts'
+import {at, flow, resultAt, sarifOf} from '../../plugins/patch/test/sarif-support.ts'
+import {diffOf, fenced, text} from '../../plugins/patch/test/support.ts'
 
 const FIX = ['patch', 'fix', '--yes']
 const MODEL = ['--model', 'claude-sonnet-4-5']

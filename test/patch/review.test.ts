@@ -4,7 +4,7 @@ import {expect} from 'chai'
 import {Project, ROOT} from '../support/cli.ts'
 import {findProgram, skipBecause} from '../support/programs.ts'
 import {inTerminal} from '../support/pty.ts'
-import {diffOf, numbered, text, treeOf, writeEvents} from './support.ts'
+import {diffOf, numbered, text, treeOf, writeEvents} from '../../plugins/patch/test/support.ts'
 
 const QUESTION = 'Anything else cancels:'
 

@@ -1,33 +1,33 @@
 import {execFileSync, spawn} from 'node:child_process'
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs'
-import {tmpdir} from 'node:os'
+import {existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {fileURLToPath} from 'node:url'
+import {type CommandLine, type Outcome, outcomeOf} from './command-line.ts'
+import {runInResident} from './resident-pool.ts'
 import {checkEvent, checkResult} from './schemas.ts'
+import {scratchFolder} from './scratch.ts'
+
+export {scratchFolder}
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 export const BIN = join(ROOT, 'bin/run.js')
 
-const scratchRoot = realpathSync(mkdtempSync(join(tmpdir(), 't221b-test-')))
-process.on('exit', () => rmSync(scratchRoot, {recursive: true, force: true}))
+/** Every command line gets a process of its own, and every way to install gets an install. It takes twice as long. */
+export const SHARES_NOTHING = Boolean(process.env.TEST_SHARE_NOTHING)
 
-/** An empty folder that is removed when the tests end. */
-export const scratchFolder = () => mkdtempSync(join(scratchRoot, 'x'))
+/** Node, or a library, reads these once, as it starts. */
+const START_UP_VARIABLE = /^(NODE_|LANG$|LC_|COLUMNS$)/
 
 export interface RunOptions {
   env?: Record<string, string | undefined>
   cwd?: string
   /** Without it, stdin is /dev/null. */
   input?: string | Uint8Array
+}
+
+/** oclif's installer keeps state of its own. */
+function needsOwnProcess({bin, args, env}: CommandLine) {
+  return bin !== BIN || args[0] === 'plugins' || Object.keys(env).some((name) => START_UP_VARIABLE.test(name))
 }
 
 /** A workspace and a home of its own, in which the built product runs with nothing of this machine's environment. */
@@ -97,16 +97,21 @@ export class Project {
     child.stdin?.on('error', () => {})
     child.stdout!.on('data', (chunk) => out.push(chunk))
     child.stderr!.on('data', (chunk) => err.push(chunk))
-    const finished = new Promise<{code: number | null; stdout: string; stderr: string; bytes: Buffer}>((resolve) => {
-      child.on('close', (code) => {
-        const bytes = Buffer.concat(out)
-        resolve({code, stdout: bytes.toString(), stderr: Buffer.concat(err).toString(), bytes})
-      })
+    const finished = new Promise<Outcome>((resolve) => {
+      child.on('close', (code) => resolve(outcomeOf(code, Buffer.concat(out), Buffer.concat(err))))
     })
     return {child, finished}
   }
 
+  protected commandLine(args: string[], {env, cwd = this.root, input}: RunOptions): CommandLine {
+    return {bin: this.bin, args, env: {...this.env, ...env}, cwd, input}
+  }
+
+  /** Reuses a process where it can. `start` always makes a new one. */
   run(args: string[], options: RunOptions = {}) {
+    const line = this.commandLine(args, options)
+    if (!SHARES_NOTHING && !needsOwnProcess(line)) return runInResident(line)
+
     const {child, finished} = this.start(args, options, options.input === undefined ? 'ignore' : 'pipe')
     child.stdin?.end(options.input)
     return finished

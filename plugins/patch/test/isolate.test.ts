@@ -1,5 +1,5 @@
 import {expect} from 'chai'
-import {seeded} from '../../../test/patch/spoil.ts'
+import {seeded} from './spoil.ts'
 import {isolate} from '../src/fix/isolate.ts'
 
 async function isolated(

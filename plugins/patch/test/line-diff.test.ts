@@ -1,5 +1,5 @@
 import {expect} from 'chai'
-import {seeded} from '../../../test/patch/spoil.ts'
+import {seeded} from './spoil.ts'
 import {applyLineEdits, type LineEdit, lineEdits} from '../src/diff/line-edits.ts'
 import {EditLedger} from '../src/fix/byte-edits.ts'
 import {LineMap} from '../src/gate/line-map.ts'
