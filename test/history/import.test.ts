@@ -3,11 +3,14 @@ import {join} from 'node:path'
 import {setTimeout} from 'node:timers/promises'
 import {expect} from 'chai'
 import {parseJournal} from '../../src/kit/src/private/journal/reader.ts'
-import {Project} from '../support/cli.ts'
+import {Project, scratchFolder} from '../support/cli.ts'
 import {fakeSecret, randomText} from '../support/fake-secrets.ts'
 import {modelServer} from '../support/model-server.ts'
 import {inProcess} from './in-process.ts'
 import {claudeSession, codexCommand, codexSession, codexTurn, jsonLines, Transcript} from './transcripts.ts'
+
+/** A session's folder is searched for values to redact, so this must not be one that a machine has. */
+const ELSEWHERE = join(scratchFolder(), 'absent')
 
 const ofKind = (events, kind) => events.filter((event) => event.kind === kind)
 
@@ -116,7 +119,7 @@ describe('agents import', () => {
 
   for (const [name, session] of Object.entries({claudeSession, codexSession})) {
     it(`ends with the same record wherever ${name} was cut, in the file or in the journal`, async () => {
-      const text = jsonLines(session('/work'))
+      const text = jsonLines(session(ELSEWHERE))
       const whole = await imported(() => text)
       const path = join(whole.project.state, 'journals', `${whole.sessions[0].sessionId}.jsonl`)
       const [expected, bytes] = [substance(whole.project), readFileSync(path)]
@@ -139,7 +142,7 @@ describe('agents import', () => {
   }
 
   it('takes a BOM, CRLF, UTF-16 and a missing last line feed for the same file', async () => {
-    const text = jsonLines([new Transcript('/work').prompt('Grüße, 世界 🌍')])
+    const text = jsonLines([new Transcript(ELSEWHERE).prompt('Grüße, 世界 🌍')])
     const {project, product} = await imported(() => text)
     const marked = `\uFEFF${text.replaceAll('\n', '\r\n')}`
     for (const form of [marked, Buffer.from(marked, 'utf16le'), Buffer.from(marked, 'utf16le').swap16(), text.trim()]) {
@@ -151,7 +154,7 @@ describe('agents import', () => {
   it('stores no secret, wherever in a line it is', async () => {
     const secrets = [0, 1, 2, 3, 4].map((seed) => fakeSecret('github-personal-token', seed))
     const password = randomText(/[A-Za-z0-9]{24}/)
-    const t = new Transcript('/work')
+    const t = new Transcript(ELSEWHERE)
     const {project} = await imported(() =>
       [
         jsonLines([t.prompt(`use ${secrets[0]}`), {type: 'novel', [secrets[1]]: 1}]),
@@ -169,7 +172,7 @@ describe('agents import', () => {
     const odd = [null, -1.5, 'text', [], [null], {}, true]
     const spoilt = (value, key, replacement) =>
       JSON.parse(JSON.stringify(value), (name, inner) => (name === key ? replacement : inner))
-    for (const session of [claudeSession('/work'), codexSession('/work')]) {
+    for (const session of [claudeSession(ELSEWHERE), codexSession(ELSEWHERE)]) {
       const keys = new Set([...JSON.stringify(session).matchAll(/"(\w+)":/g)].map(([, key]) => key))
       const lines = [...keys].flatMap((key, index) =>
         [0, 3].flatMap((step) => spoilt(session, key, odd[(index + step) % odd.length])),
