@@ -35,7 +35,7 @@ const POWERS = {
     allowed: [
       // The command gate, and the plain runner that the files below use.
       'src/kit/src/private/{commands/supervise,processes,remote/connection}.ts',
-      'src/kit/src/private/sandbox/{bubblewrap,seatbelt,site}.ts',
+      'src/kit/src/private/sandbox/{bubblewrap,seatbelt,command-host,session/namespaces,session/socket-broker}.ts',
       // Git, with hooks, filters and the network off.
       'src/kit/src/private/git/invocation.ts',
       'plugins/security/src/{history/git-pipeline,scan/blob-reader,hook/install-hook}.ts',
@@ -76,6 +76,8 @@ const POWERS = {
       'plugins/setup/src/auth/redirect.ts',
       // Fetching advisories, which sends nothing of a workspace.
       'plugins/security/src/dependencies/database.ts',
+      // The sandbox's filtering proxy, and the ports that the user opens from it.
+      'src/kit/src/private/sandbox/{network/host-filter,network/http-proxy,session/sandbox-session}.ts',
       // Pipes and Unix sockets.
       'src/kit/src/private/commands/supervise.ts',
       'plugins/chat/src/serve/{socket,server/serve}.ts',
@@ -108,7 +110,7 @@ const POWERS = {
       'src/kit/src/private/storage/**',
       'src/host/src/replace-file.ts',
       // The sandbox's stand-ins for guarded paths.
-      'src/kit/src/private/sandbox/{contain,corrections,placeholders}.ts',
+      'src/kit/src/private/sandbox/{corrections,placeholders,session/sandbox-session,session/share}.ts',
       // Our own config, state and data folders.
       'src/host/src/{completions/store,disabled-plugins}.ts',
       'src/kit/src/private/{journal/*,commands/saved-rules,config/trust,credentials/store,outbound/placeholder-key}.ts',

@@ -2,6 +2,7 @@ import {chmodSync, existsSync, readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
 import {digestOf} from '../../src/kit/src/private/digest.ts'
+import {repairAdvice} from '../../src/kit/src/private/sandbox/repair.ts'
 import {Project, scratchFolder} from '../support/cli.ts'
 import {fakeSecret} from '../support/fake-secrets.ts'
 import {needsPrograms} from '../support/programs.ts'
@@ -144,12 +145,27 @@ describe('the command gate', () => {
     expect(started).to.include({sandboxed: false, network: true, readOnly: false})
   })
 
-  it('refuses a sandbox that does not work, whatever the flags', async () => {
+  it('says how to mend a sandbox that does not work, and goes on without it only if allowed to', async () => {
     const [project, folder] = [new Project(), scratchFolder()]
     project.write({bwrap: '#!/bin/sh\necho no namespaces >&2; exit 1'}, folder)
     chmodSync(join(folder, 'bwrap'), 0o755)
-    const error = await failureOf(sandboxed(project, 'true', {env: {PATH: folder}, allowUnsandboxed: true}))
+    const error = await failureOf(sandboxed(project, 'true', {env: {PATH: folder}}))
     expect(error.message).to.include('no namespaces')
+    expect(error.suggestions.join('\n')).to.match(/^(sudo|docker run) [^]*--allow-unsandboxed/m)
+    expect(await sandboxed(project, 'true', {env: {PATH: folder}, allowUnsandboxed: true})).to.include({status: 0})
+    expect(commandEvents(project).find(({kind}) => kind === 'command.started')).to.include({sandboxed: false})
+  })
+
+  it('tells the causes of a blocked bubblewrap apart', async () => {
+    const adviceFor = async (files) => {
+      const disk = {kindOf: async (path) => files[path], read: async (path) => Buffer.from(files[path] ?? '')}
+      return (await repairAdvice('/usr/bin/bwrap', disk)).filter((line) => /^(sudo|docker)/.test(line)).join()
+    }
+    expect(await adviceFor({'/proc/sys/kernel/apparmor_restrict_unprivileged_userns': '1\n'})).to.equal(
+      'sudo apparmor_parser --replace /etc/apparmor.d/bwrap',
+    )
+    expect(await adviceFor({'/proc/sys/user/max_user_namespaces': '0\n'})).to.equal('sudo sysctl --system')
+    expect(await adviceFor({'/.dockerenv': {}})).to.match(/^docker run [^,]*$/)
   })
 
   it('cannot be loosened by an untrusted project', async () => {

@@ -2,6 +2,7 @@ import {execFile} from 'node:child_process'
 import {once} from 'node:events'
 import {renameSync} from 'node:fs'
 import {createServer, type Server} from 'node:net'
+import {release} from 'node:os'
 import {join} from 'node:path'
 import {promisify} from 'node:util'
 import {expect} from 'chai'
@@ -59,6 +60,15 @@ describe('the sandbox and sockets', () => {
     process.chdir(cwd)
     await bound
     expect(await reached(project, [{path: join(project.home, 'relative.sock')}])).to.eql([false])
+  })
+
+  it("leaves a command that has the network its own Unix sockets, or says that this kernel can't", async () => {
+    const program = `net.createServer((c) => c.end('hi')).listen('/tmp/own.sock', () =>
+      net.connect('/tmp/own.sock').on('data', (data) => (console.log(String(data)), process.exit())))`
+    const {stdout, warnings} = await sandboxed(new Project(), [process.execPath, '-e', program], {network: true})
+    const [major, minor] = release().split('.').map(Number)
+    if (major * 100 + minor >= 612 && (await hostSockets())) expect(stdout).to.equal('hi\n')
+    else expect(warnings.join()).to.include('Unix sockets')
   })
 
   it('lets a command talk to itself over loopback, and over a Unix socket where that is safe', async () => {

@@ -5,9 +5,8 @@ import runs from '../../src/kit/src/private/run.ts'
 import {type Project, scratchFolder} from '../support/cli.ts'
 import {findProgram} from '../support/programs.ts'
 
-/** The gate of a run in this process, as a plugin gets it. */
-export async function gateOf(project: Project, env = {}) {
-  const {context} = await runs.start({
+const startRun = (project: Project, env: object) =>
+  runs.start({
     command: 'test',
     workspace: project.root,
     json: true,
@@ -16,11 +15,21 @@ export async function gateOf(project: Project, env = {}) {
     signal: new AbortController().signal,
     extensions: undefined,
   })
-  return context.commands
+
+/** The gate of a run in this process, as a plugin gets it. */
+export const gateOf = async (project: Project, env = {}) => (await startRun(project, env)).context.commands
+
+/** A run whose commands need no approval. */
+export async function sessionOf(project: Project, env = {}) {
+  const {context, finish} = await startRun(project, env)
+  const {commands} = context
+  const run = (command: string | string[], request = {}) => commands.run({command, approval: 'own', ...request})
+  return {run, jobs: commands.jobs, finish: () => finish(0)}
 }
 
 export async function sandboxed(project: Project, command: string | string[], {env = {}, ...request} = {}) {
-  return (await gateOf(project, env)).run({command, approval: 'own', ...request})
+  const {run, finish} = await sessionOf(project, env)
+  return run(command, request).finally(finish)
 }
 
 /** Tries each command in one sandbox, and returns those that worked. */

@@ -1,5 +1,5 @@
 import {expect} from 'chai'
-import {isPlainlyPrivate, isPublicAddress} from '../../plugins/chat/src/web/addresses.ts'
+import {isPlainlyPrivate, isPublicAddress} from '../../src/kit/src/private/network/addresses.ts'
 import {isListed, staysOnHost} from '../../plugins/chat/src/web/hosts.ts'
 
 // Strings only: nothing here is looked up or contacted.

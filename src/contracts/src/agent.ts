@@ -233,7 +233,7 @@ export interface OpenOptions {
   /** Nobody is there: what would need asking is refused. */
   readonly unattended?: boolean
   readonly maxSteps?: number
-  /** Run commands where no sandbox is installed, asking for each. */
+  /** Run commands where there is no working sandbox, asking for each. */
   readonly allowUnsandboxed?: boolean
 }
 

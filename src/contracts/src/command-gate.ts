@@ -17,7 +17,16 @@ export interface ApprovalQuestion {
 
 export type ApprovalAnswer = 'once' | 'always' | 'deny'
 
-export interface CommandRequest {
+/** What a command may reach beyond the workspace. */
+export interface Access {
+  /** Each is `HOST` (ports 80 and 443), `HOST:PORT` or `*.DOMAIN`. A private or loopback address must be named itself. */
+  readonly hosts?: readonly string[]
+  /** Absolute paths of files or folders that it may write. */
+  readonly writable?: readonly string[]
+}
+
+/** Its `hosts` and `writable` are the user's own grants, in addition to the config's. Nobody is asked about them. */
+export interface CommandRequest extends Access {
   /** A shell command, or a program and its arguments, which no shell reads. */
   readonly command: string | readonly string[]
   /**
@@ -46,7 +55,7 @@ export interface CommandRequest {
   readonly profile?: SandboxProfile
   /** The configured setting if absent. */
   readonly network?: boolean
-  /** Go on without a sandbox if none is installed. One that is installed and does not work still refuses. */
+  /** Go on without a sandbox if none is installed, or if the one that is installed does not work. */
   readonly allowUnsandboxed?: boolean
   /** No limit if absent. */
   readonly timeoutMs?: number
@@ -58,6 +67,8 @@ export interface CommandRequest {
   readonly passThrough?: boolean
   /** Stops this command alone. The run's own signal always does. */
   readonly signal?: AbortSignal
+  /** If it is still running after a moment, `run` returns with its `job`. It then ends with the run, or by `jobs.stop`. */
+  readonly background?: boolean
 }
 
 export interface CommandResult {
@@ -75,8 +86,38 @@ export interface CommandResult {
   readonly sandboxed: boolean
   /** What changed in the workspace while it ran. Not looked for under another `root`. */
   readonly changed: ObservedChange[]
-  /** Show these to the user: the command made or replaced something protected, which was then set aside. */
+  /** Show these to the user and the model: what the sandbox hid, blocked or set aside, and which setting allows it. */
   readonly warnings: string[]
+  /** Set if it is still running in the background. The output is then that so far, and the status is 0. */
+  readonly job?: number
+}
+
+/** A command that was started in the background. */
+export interface BackgroundJob {
+  readonly id: number
+  readonly command: string
+  /** Absent while it runs. */
+  readonly status?: number
+  /** The TCP ports that it listens on. */
+  readonly ports: number[]
+}
+
+export interface JobOutput extends BackgroundJob {
+  /** All since the last `read`, as head and tail, neither escaped nor redacted. */
+  readonly output: string
+  readonly warnings: string[]
+}
+
+/** A run's background jobs. An unknown id throws `not_found`. */
+export interface BackgroundJobs {
+  /** Oldest first, with those that have ended. */
+  list(): Promise<BackgroundJob[]>
+  /** With `waitMs`, it first waits up to that long for the job to end. */
+  read(id: number, options?: {readonly waitMs?: number; readonly signal?: AbortSignal}): Promise<JobOutput>
+  /** Resolves once the job has ended and that is journalled. With no id, it stops them all. */
+  stop(id?: number): Promise<void>
+  /** Makes a port of the sandbox reachable on this machine's loopback until the run ends. Gives its URL there. */
+  forward(port: number): Promise<string>
 }
 
 export type SandboxStatus =
@@ -96,4 +137,5 @@ export interface CommandGate {
    * result. Throws `command_denied` (a rule), `refused` (not approved), `sandbox_unavailable` or `interrupted`.
    */
   run(request: CommandRequest): Promise<CommandResult>
+  readonly jobs: BackgroundJobs
 }

@@ -97,12 +97,10 @@ class TaskRun {
     const {allowUnsandboxed} = this.#input
     const sandbox = await commands.sandbox()
     this.#isolated = sandbox.state === 'ready'
-    if (sandbox.state === 'missing' && allowUnsandboxed) {
+    if (sandbox.state !== 'ready') {
+      const way = 'Or pass --allow-unsandboxed to run the checks with all your own rights.'
+      if (!allowUnsandboxed) throw new CliError('sandbox_unavailable', sandbox.reason, [...sandbox.suggestions, way])
       this.#warnings.push('There is no sandbox, so the checks run with all your own rights.')
-    } else if (sandbox.state !== 'ready') {
-      const way =
-        sandbox.state === 'missing' ? ['Or pass --allow-unsandboxed to run the checks with all your own rights.'] : []
-      throw new CliError('sandbox_unavailable', sandbox.reason, [...sandbox.suggestions, ...way])
     }
     // A check that a rule denies could never pass, so the model is not paid to try.
     for (const check of this.#contract.acceptanceChecks)

@@ -4,8 +4,7 @@ import https from 'node:https'
 import type {LookupFunction} from 'node:net'
 import {CliError} from '@terminal221b/contracts'
 import type {WebConfig} from '@terminal221b/contracts/config/web'
-import {directFetch, proxiedFetch, usesProxy} from '@terminal221b/kit/network'
-import {isPlainlyPrivate, isPublicAddress} from './addresses.ts'
+import {directFetch, isPlainlyPrivate, isPublicAddress, proxiedFetch, usesProxy} from '@terminal221b/kit/network'
 import {isListed} from './hosts.ts'
 
 const notPublic = ({host}: URL): CliError =>

@@ -51,7 +51,7 @@ const runs = {
     })
     const config = onFirstUse(() => parent?.context.config ?? loadConfig(context, remote?.projectConfig))
     const outbound = onFirstUse(() => createOutboundGate(context, redactor, parent?.outbound(), remote?.source))
-    const commands = onFirstUse(() => createCommandGate(context, remote?.executor))
+    let commands: ReturnType<typeof createCommandGate> | undefined
 
     const context: RunContext = {
       productVersion,
@@ -70,7 +70,7 @@ const runs = {
         return outbound()
       },
       get commands() {
-        return commands()
+        return (commands ??= createCommandGate(context, remote?.executor))
       },
     }
 
@@ -85,6 +85,7 @@ const runs = {
       context,
       branch: (own) => runs.start({...request, ...own}, {context, redactor, outbound, remote}),
       finish(exitCode, error) {
+        commands?.close()
         ownRemote?.close()
         try {
           journal.close({kind: 'run.finished', exitCode, error})

@@ -2,3 +2,4 @@
 export {directFetch, type Fetch, proxiedFetch, usesProxy} from '../private/network/fetch.ts'
 export {isLoopback} from '../private/network/loopback.ts'
 export {unreachable} from '../private/network/unreachable.ts'
+export {isPlainlyPrivate, isPublicAddress} from '../private/network/addresses.ts'

@@ -27,7 +27,7 @@ export interface AgentsServeAcpInput {
    */
   network?: boolean
   /**
-   * Run commands even if no sandbox is installed. The journal records that.
+   * Run commands even if there is no working sandbox. The journal records that.
    */
   allowUnsandboxed: boolean
 }

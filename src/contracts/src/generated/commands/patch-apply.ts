@@ -19,7 +19,7 @@ export interface PatchApplyInput {
    */
   check?: string[]
   /**
-   * Run the checks even if no sandbox is installed. The journal records that.
+   * Run the checks even if there is no working sandbox. The journal records that.
    */
   allowUnsandboxed: boolean
   /**

@@ -15,6 +15,14 @@ export interface PolicyExecInput {
    */
   network?: boolean
   /**
+   * Let it reach this host: HOST (ports 80 and 443), HOST:PORT or *.DOMAIN.
+   */
+  allowHost?: string[]
+  /**
+   * Let it write in this folder too.
+   */
+  addDir?: string[]
+  /**
    * Make the workspace read-only too.
    */
   readOnly: boolean
@@ -23,7 +31,7 @@ export interface PolicyExecInput {
    */
   timeout?: number
   /**
-   * Run it even if no sandbox is installed. The journal records that.
+   * Run it even if there is no working sandbox. The journal records that.
    */
   allowUnsandboxed: boolean
   /**

@@ -7,6 +7,14 @@ export interface SandboxConfig {
    */
   network?: boolean
   /**
+   * Hosts that commands may reach without the whole network: HOST (ports 80 and 443), HOST:PORT or *.DOMAIN. A private or loopback address must be listed itself.
+   */
+  hosts?: string[]
+  /**
+   * More files or folders that commands may write, absolute or starting with ~/.
+   */
+  writable?: string[]
+  /**
    * More files or folders that commands may read, absolute or starting with ~/. They may be in the workspace, as a test's key is.
    */
   readable?: string[]

@@ -33,6 +33,18 @@ export interface CommandStarted {
   profile?: SandboxProfile
   network: boolean
   readOnly: boolean
+  /**
+   * The hosts that it was allowed to reach.
+   */
+  hosts?: string[]
+  /**
+   * The paths outside the workspace that it could write.
+   */
+  writable?: string[]
+  /**
+   * It could go on running beside later commands.
+   */
+  background?: true
 }
 export interface CommandFinished {
   kind: 'command.finished'
@@ -49,6 +61,14 @@ export interface CommandFinished {
    */
   unwatched?: true
   /**
+   * Each HOST:PORT that it connected to.
+   */
+  reachedHosts?: string[]
+  /**
+   * The hosts that it tried without a grant.
+   */
+  refusedHosts?: string[]
+  /**
    * The signal that ended it.
    */
   signal?: string
@@ -63,7 +83,7 @@ export interface CommandFinished {
   diagnostics?: Diagnostic[]
   observedCount: number
   /**
-   * Protected paths that the command made or replaced, and what was done about each.
+   * What the sandbox hid, blocked or set aside.
    */
   warnings: string[]
 }

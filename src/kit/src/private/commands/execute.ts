@@ -5,11 +5,23 @@ import {correct} from '../sandbox/corrections.ts'
 import {environmentFor} from '../sandbox/environment.ts'
 import {type Lease, takeLease} from '../sandbox/placeholders.ts'
 import {localHost} from '../sandbox/command-host.ts'
+import {HostFilter} from '../sandbox/network/host-filter.ts'
+import type {Egress} from '../sandbox/network/relay.ts'
+import type {SandboxSession} from '../sandbox/session/sandbox-session.ts'
+import {makeAbsentFolders} from '../sandbox/session/share.ts'
 import {survey} from '../sandbox/survey.ts'
 import {localDisk} from '../storage/disk.ts'
 import {type Approved, startRecording} from './recording.ts'
 import {changesBetween, snapshot} from './snapshot.ts'
 import {supervise} from './supervise.ts'
+import {Monitor} from './monitor.ts'
+
+/** Promises, so that they are made ready while the workspace is surveyed. */
+interface Surroundings {
+  readonly session: Promise<SandboxSession> | undefined
+  readonly egress: Promise<Egress | undefined>
+  readonly filter: HostFilter
+}
 
 async function uncontained(job: Job, lease: Lease, context: RunContext): Promise<Containment> {
   await lease.hold(mountsAsLinks(job))
@@ -24,24 +36,28 @@ async function executeUnder(
   lease: Lease,
   approved: Approved,
   request: CommandRequest,
+  {session, egress, filter}: Surroundings,
   context: RunContext,
 ): Promise<CommandResult> {
   const {job, backend} = approved
   const contents = await survey(job.root, localDisk)
   const containment = await (backend
-    ? contain(job, contents, {backend, lease}, localHost(context))
+    ? contain(job, contents, {backend, lease, session: await session, egress: await egress}, localHost(context))
     : uncontained(job, lease, context))
   const mayWrite = !backend || !job.readOnly
-  const watched = mayWrite && job.root === context.workspace.root
+  const watched = mayWrite && job.root === context.workspace.root && !job.background
   const before = snapshot(job.root, watched ? contents.files : [])
 
-  const {signal, onOutput, ended} = startRecording(approved, request, context)
+  const {signal, onOutput, output, ended} = startRecording(approved, request, context)
+  const monitor = new Monitor(approved, containment.plan, {filter, said: (await session)?.said}, localHost(context))
   const ending = await supervise(containment.launch, {
     scratch: lease.scratch,
-    signal,
+    signal: AbortSignal.any([signal, monitor.exposure]),
     timeoutMs: request.timeoutMs,
     onOutput: request.passThrough ? undefined : onOutput,
-  })
+    onErrors: request.passThrough ? monitor.errorListener() : undefined,
+    onSpawn: (pid) => approved.onStart?.({pid: () => pid, warnings: (text) => monitor.soFar(text)}),
+  }).finally(() => monitor.stop())
   const finish = ended(ending)
 
   // No limit now, or a command could escape the checks that follow by making enough files.
@@ -51,18 +67,28 @@ async function executeUnder(
     warnings.push(...(await step(after, localDisk)).map(correct))
   await lease.release()
   const changed = changesBetween(job.root, before, snapshot(job.root, watched ? after.files : []))
-  return finish({changed, warnings})
+  const blocked = await monitor.report(request.passThrough ? undefined : output(), ending)
+  const unwatched = (job.background && mayWrite) || undefined
+  return finish({...blocked, changed, unwatched, warnings: [...warnings, ...blocked.warnings]})
 }
 
 export async function execute(
   approved: Approved,
   request: CommandRequest,
+  session: Promise<SandboxSession> | undefined,
   context: RunContext,
 ): Promise<CommandResult> {
+  const {job, backend} = approved
+  if (backend) makeAbsentFolders(job.writable)
+  const filter = new HostFilter(job.hosts)
+  const egress = Promise.resolve(session)
+    .then((opened) => (backend && !job.network ? opened?.egress(filter, backend) : undefined))
+    // The command then has no network, and is told so.
+    .catch(() => undefined)
   const lease = takeLease(context.directories.state)
   try {
-    return await executeUnder(lease, approved, request, context)
+    return await executeUnder(lease, approved, request, {session, egress, filter}, context)
   } finally {
-    await lease.release()
+    await Promise.all([lease.release(), egress.then((opened) => opened?.close())])
   }
 }

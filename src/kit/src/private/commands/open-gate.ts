@@ -5,9 +5,15 @@ import {localOnly} from '../remote/address.ts'
 import type {Backend} from '../sandbox/backend.ts'
 import type {FoundBackend} from '../sandbox/find-backend.ts'
 import type {CommandHost} from '../sandbox/command-host.ts'
+import {JobTable} from './background-jobs.ts'
 import {findBash, jobOf} from './job.ts'
 import {localExecutor, type Executor} from './executor.ts'
 import {saveRules, withRules} from './saved-rules.ts'
+
+export interface OpenGate extends CommandGate {
+  /** Ends the jobs and the sandbox that the run's commands have shared. */
+  close(): void
+}
 
 type Command = CommandRequest['command']
 type Refuser = Extract<CommandEvent, {kind: 'command.refused'}>['by']
@@ -34,7 +40,8 @@ function unguarded(verdict: Verdict, host: string): Verdict {
   return {...verdict, decision: 'ask', reasons, byRule: false, rules: []}
 }
 
-export function openGate(context: RunContext, executor: Executor = localExecutor(context)): CommandGate {
+export function openGate(context: RunContext, executor: Executor = localExecutor(context)): OpenGate {
+  const jobs = new JobTable()
   const {root, remote} = context.workspace
   const savedRules: string[] = []
   let commandCount = 0
@@ -86,8 +93,8 @@ export function openGate(context: RunContext, executor: Executor = localExecutor
     }
     const found = await search()
     if (found.state === 'ready') return found.backend
-    if (remote ? !readOnly : found.state === 'missing' && allowUnsandboxed) return undefined
-    const suggestions = [...found.suggestions, ...(found.state === 'missing' && !remote ? [UNSANDBOXED] : [])]
+    if (remote ? !readOnly : allowUnsandboxed) return undefined
+    const suggestions = [...found.suggestions, ...(remote ? [] : [UNSANDBOXED])]
     refuse(command, 'sandbox', [found.reason], new CliError('sandbox_unavailable', found.reason, suggestions))
   }
 
@@ -146,11 +153,32 @@ export function openGate(context: RunContext, executor: Executor = localExecutor
         ? approve({...request, approval: 'ask'}, unguarded(verdict, remote.host))
         : approve(request, verdict))
       const record = {id: ++commandCount, command, risk: verdict.risk, ...approval}
-      const result = await executor.execute({job, backend, record}, request)
+      const result = await (job.background
+        ? jobs.start({job, backend, record}, request, executor.execute)
+        : executor.execute({job, backend, record}, request))
       const ran = {command, output: result.output}
       if (isHeard)
         await context.outbound.learnSecrets(result.changed.length > 0 ? {ran, changed: true} : {ran, about: ''})
       return result
+    },
+    jobs: {
+      list: async () => jobs.list(),
+      async read(id, {waitMs, signal} = {}) {
+        const job = await jobs.read(id, waitMs, signal)
+        await context.outbound.learnSecrets({ran: job, about: job.output})
+        return job
+      },
+      stop: (id) => jobs.stop(id),
+      async forward(port) {
+        if (!Number.isInteger(port) || port < 1 || port > 65_535) throw new CliError('usage', 'A port is 1 to 65535.')
+        const {job, backend} = jobs.listeningOn(port) ?? {}
+        const isDirect = job && !remote && (job.network || !backend)
+        return `http://localhost:${isDirect ? port : await executor.forward(port, job?.root ?? root)}/`
+      },
+    },
+    close() {
+      void jobs.stop()
+      executor.close()
     },
   }
 }

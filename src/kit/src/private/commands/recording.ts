@@ -6,6 +6,7 @@ import {OutputBuffer} from './output-buffer.ts'
 import type {Ending} from './supervise.ts'
 
 type Started = Extract<CommandEvent, {kind: 'command.started'}>
+type Finished = Extract<CommandEvent, {kind: 'command.finished'}>
 
 /** A command that has been approved. */
 export interface Approved {
@@ -13,9 +14,19 @@ export interface Approved {
   /** Absent if it is to run without a sandbox. */
   readonly backend: Backend | undefined
   readonly record: Pick<Started, 'id' | 'command' | 'risk' | 'approvedBy' | 'savedRules'>
+  readonly onStart?: (running: Running) => void
 }
 
-export interface CommandEffects extends Pick<CommandResult, 'changed' | 'warnings'> {
+/** A command that has started. */
+export interface Running {
+  /** Undefined on another machine. */
+  pid(): number | undefined
+  /** What the sandbox has blocked so far, going by that part of the output. */
+  warnings(output: string): Promise<string[]>
+}
+
+export interface CommandEffects
+  extends Pick<CommandResult, 'changed' | 'warnings'>, Pick<Finished, 'reachedHosts' | 'refusedHosts'> {
   /** No files could be compared. */
   readonly unwatched?: true
 }
@@ -24,6 +35,8 @@ export interface Recording {
   /** The run's and the request's together. */
   readonly signal: AbortSignal
   readonly onOutput: NonNullable<CommandRequest['onOutput']>
+  /** Its head and tail, so far. */
+  output(): string
   /** Stops the clock. What it returns journals the end, and throws if the command was interrupted or never ran. */
   ended(ending: Ending): (effects: CommandEffects) => CommandResult
 }
@@ -32,13 +45,15 @@ const DEFAULT_OUTPUT_BYTES = 64 * 1024
 const MAX_JOURNALLED_CHANGES = 1000
 const FORCED_STATUS = {exited: undefined, timeout: 124, interrupted: 130, disconnected: 255}
 
+export const unlessEmpty = ([...items]: Iterable<string>): string[] | undefined => (items.length > 0 ? items : undefined)
+
 /** Only what is enforced. */
-function boundsOf({
-  job,
-  backend,
-}: Approved): Pick<Started, 'sandboxed' | 'sandbox' | 'profile' | 'network' | 'readOnly'> {
-  if (!backend) return {sandboxed: false, network: true, readOnly: false}
-  return {sandboxed: true, sandbox: backend.name, profile: job.profile, network: job.network, readOnly: job.readOnly}
+function boundsOf({job, backend}: Approved): Omit<Started, 'kind' | 'cwd' | keyof Approved['record']> {
+  const background = job.background || undefined
+  if (!backend) return {sandboxed: false, network: true, readOnly: false, background}
+  const {profile, network, readOnly} = job
+  const access = {hosts: unlessEmpty(job.hosts), writable: unlessEmpty(job.writable)}
+  return {sandboxed: true, sandbox: backend.name, profile, network, readOnly, ...access, background}
 }
 
 /** Journals the start of a command, and keeps its output. */
@@ -51,7 +66,7 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
   context.journal.append({kind: 'command.started', ...record, cwd: job.cwd, ...boundsOf(approved)})
   const startedAt = performance.now()
 
-  function finish(ending: Ending, durationMs: number, {changed, warnings, unwatched}: CommandEffects): CommandResult {
+  function finish(ending: Ending, durationMs: number, {changed, warnings, ...more}: CommandEffects): CommandResult {
     const status = FORCED_STATUS[ending.ended] ?? ending.status
     context.journal.append({
       kind: 'command.finished',
@@ -61,7 +76,7 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
       durationMs,
       observed: changed.slice(0, MAX_JOURNALLED_CHANGES),
       observedCount: changed.length,
-      unwatched,
+      ...more,
       warnings,
     })
     if (ending.ended === 'interrupted') throw new CliError('interrupted', ['Interrupted.', ...warnings].join(' '))
@@ -95,6 +110,7 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
       kept.output.add(text)
       request.onOutput?.(text, stream)
     },
+    output: () => kept.output.text,
     ended(ending) {
       const durationMs = Math.round(performance.now() - startedAt)
       return (effects) => finish(ending, durationMs, effects)

@@ -14,6 +14,9 @@ export interface Supervision {
   readonly timeoutMs?: number
   /** Without it, the process gets our own stdin, stdout and stderr. */
   readonly onOutput?: (text: string, stream: 'stdout' | 'stderr') => void
+  /** Without `onOutput`: gets a copy of stderr, which then passes through us. */
+  readonly onErrors?: (text: string) => void
+  readonly onSpawn?: (pid: number | undefined) => void
 }
 
 export interface Ending {
@@ -51,11 +54,14 @@ function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
 }
 
 /** Runs a process in a session of its own, and leaves nothing of that session running. */
-export async function supervise(launch: Launch, {scratch, signal, timeoutMs, onOutput}: Supervision): Promise<Ending> {
-  const pipes = onOutput && realPipes(scratch)
+export async function supervise(launch: Launch, supervision: Supervision): Promise<Ending> {
+  const {scratch, signal, timeoutMs, onOutput, onErrors} = supervision
+  const pipes = (onOutput ?? onErrors) && realPipes(scratch)
   const inputs = (launch.inputs ?? []).map((path) => openSync(path, 'r'))
   const writers = pipes?.map(({writer}) => writer)
-  const standard = onOutput ? (['ignore', ...(writers ?? (['pipe', 'pipe'] as const))] as const) : [0, 1, 2]
+  const standard = onOutput
+    ? (['ignore', ...(writers ?? (['pipe', 'pipe'] as const))] as const)
+    : [0, 1, writers?.[1] ?? 2]
   const child = spawn(launch.program, launch.args, {
     cwd: launch.cwd,
     env: launch.env,
@@ -63,6 +69,7 @@ export async function supervise(launch: Launch, {scratch, signal, timeoutMs, onO
     stdio: [...standard, launch.readReport ? 'pipe' : 'ignore', ...inputs],
   })
   for (const descriptor of [...inputs, ...(writers ?? [])]) closeSync(descriptor)
+  supervision.onSpawn?.(child.pid)
 
   let report = ''
   const readers: Readable[] = []
@@ -70,8 +77,14 @@ export async function supervise(launch: Launch, {scratch, signal, timeoutMs, onO
     if (reader) readers.push(reader.setEncoding('utf8').on('data', onText))
   }
   listen(child.stdio[3] as Readable | null, (text) => (report += text))
-  for (const [index, name] of STREAMS.entries())
-    listen(pipes?.[index]?.reader ?? child[name], (text) => onOutput?.(text, name))
+  for (const [index, name] of STREAMS.entries()) {
+    const reader = pipes?.[index]?.reader ?? child[name]
+    if (onOutput) listen(reader, (text) => onOutput(text, name))
+    else if (reader) {
+      readers.push(reader.on('data', (bytes) => onErrors?.(String(bytes))))
+      reader.pipe(process.stderr, {end: false})
+    }
+  }
   const drained = Promise.allSettled(readers.map((reader) => once(reader, 'close')))
 
   let ended: Ending['ended'] = 'exited'

@@ -1,6 +1,7 @@
 import {posix} from 'node:path'
 import type {CommandRequest, CommandResult, RunContext} from '@terminal221b/contracts'
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
+import {Monitor} from '../commands/monitor.ts'
 import {type Approved, startRecording} from '../commands/recording.ts'
 import type {Ending} from '../commands/supervise.ts'
 import {foundByShell} from '../sandbox/backend.ts'
@@ -54,8 +55,7 @@ async function planned(
     placeholders.push(...possible.flatMap((placeholder) => withParents(placeholder, job.root)))
     return wanted.filter((placeholder) => !possible.includes(placeholder)).map(({path}) => path)
   }
-  const withoutOverlays = {...backend, canOverlay: async () => false}
-  return {...(await contain(job, contents, {backend: withoutOverlays, lease: {scratch, hold}}, host)), placeholders}
+  return {...(await contain(job, contents, {backend, lease: {scratch, hold}}, host)), placeholders}
 }
 
 async function endingOf(
@@ -90,7 +90,7 @@ find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`
   const [[made = ''], before] = await Promise.all([link.ask(making, stopping), survey(job.root, host.disk)])
   const ownFolder = String(made)
   const scratch = `${ownFolder}/command-${newMark()}`
-  const {launch, placeholders, corrections} = await planned(approved, before, scratch, host)
+  const {launch, placeholders, corrections, plan} = await planned(approved, before, scratch, host)
   const staging = Array.from(host.disk.staged, ([path, {contents, mode = 0o600}]) =>
     [`${printing(contents)} >${shellQuoted(path)}`, call('chmod', (mode & 0o777).toString(8), path)].join(' && '),
   )
@@ -98,10 +98,15 @@ find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`
     [call('mkdir -m 700', scratch), ...staging, `printf '' >${shellQuoted(`${scratch}/stamp`)}`].join(' &&\n'),
   )
 
-  const {signal, onOutput, ended} = startRecording(approved, request, context)
+  const {signal, onOutput, output, ended} = startRecording(approved, request, context)
+  const monitor = new Monitor(approved, plan, {}, host)
+  approved.onStart?.({pid: () => undefined, warnings: (text) => monitor.soFar(text)})
   const {connection} = link
   const remoteLaunch = {launch, placeholders, ownFolder, scratch}
   const why = await runSession(connection, remoteLaunch, {signal, onOutput, timeoutMs: request.timeoutMs})
-  const finish = ended(await endingOf(why, remoteLaunch, connection))
-  return finish(await effectsOf({scratch, before, corrections, mayWrite: !backend || !job.readOnly}, target))
+  const ending = await endingOf(why, remoteLaunch, connection)
+  const finish = ended(ending)
+  const effects = await effectsOf({scratch, before, corrections, mayWrite: !backend || !job.readOnly}, target)
+  const blocked = ending.ended === 'exited' ? await monitor.report(output(), ending).catch(() => undefined) : undefined
+  return finish({...effects, warnings: [...effects.warnings, ...(blocked?.warnings ?? [])]})
 }

@@ -1,7 +1,8 @@
-import {oneLine, type RunContext} from '@terminal221b/contracts'
+import {CliError, oneLine, type RunContext} from '@terminal221b/contracts'
 import type {Executor} from '../commands/executor.ts'
 import {bubblewrap, trialArguments} from '../sandbox/bubblewrap.ts'
-import {type FoundBackend, INSTALL, NAMESPACES} from '../sandbox/find-backend.ts'
+import {type FoundBackend, INSTALL} from '../sandbox/find-backend.ts'
+import {repairAdvice} from '../sandbox/repair.ts'
 import {seccompFilter} from '../sandbox/seccomp.ts'
 import {trustedProgram} from '../sandbox/command-host.ts'
 import {executeRemotely} from './execute.ts'
@@ -23,7 +24,7 @@ async function findRemoteBackend(target: RemoteTarget, context: RunContext): Pro
   const {status, errors} = await link.connection.request(withEnvironment({}, [program, ...trialArguments()]))
   if (status === 0) return {state: 'ready', backend: bubblewrap(program, info.arch)}
   const reason = `bubblewrap is installed on ${link.host} but does not work: ${oneLine(errors.trim()) || 'it failed'}`
-  return {state: 'broken', reason, suggestions: NAMESPACES}
+  return {state: 'broken', reason, suggestions: await repairAdvice(program, host.disk)}
 }
 
 export function remoteExecutor(target: RemoteTarget, context: RunContext): Executor {
@@ -31,5 +32,11 @@ export function remoteExecutor(target: RemoteTarget, context: RunContext): Execu
     host: () => remoteHost(target, context, context.signal),
     findBackend: () => findRemoteBackend(target, context),
     execute: (approved, request) => executeRemotely(approved, request, target, context),
+    async forward(port) {
+      throw new CliError('usage', `A job's port cannot be opened over SSH.`, [
+        `Start the job with the network, and run: ssh -L ${port}:localhost:${port} ${target.link.host}`,
+      ])
+    },
+    close() {},
   }
 }

@@ -18,11 +18,18 @@ export interface Backend {
   readonly name: string
   /** Whether it gives a command a file system of its own, rather than only refusing parts of the host's. */
   readonly mounts: boolean
-  /** Whether these folders can be `overlay` layers, found by trying. */
-  canOverlay(folders: readonly string[]): Promise<boolean>
+  /** How to make namespaces for a session, and a command that shows whether a sandbox works inside them. */
+  readonly nesting?: {readonly program: string; readonly trial: readonly string[]}
+  /** Whether it can give a command the host's network and keep the host's Unix sockets from it. */
+  separatesSockets(): Promise<boolean>
   /** `scratch` is a private folder that lasts as long as the command. */
   launch(plan: Plan, argv: readonly string[], scratch: string, disk: Disk): Promise<Launch>
 }
+
+export const programAndArgs = ([program = '', ...args]: readonly string[]): Pick<Launch, 'program' | 'args'> => ({
+  program,
+  args,
+})
 
 const FIND_AND_RUN = `case $1 in */*) ;; *) command -v -- "$1" >/dev/null || {
   printf '%s: command not found\\n' "$1" >&2

@@ -3,7 +3,8 @@ import {join} from 'node:path'
 import {promisify} from 'node:util'
 import {CliError} from '@terminal221b/contracts'
 import {type Disk, flatMapAll, isWithin} from '../storage/disk.ts'
-import {type Backend, foundByShell, type Launch} from './backend.ts'
+import {type Backend, foundByShell, type Launch, programAndArgs} from './backend.ts'
+import {withOwnAbstractSockets} from './landlock.ts'
 import type {Layer, Plan} from './layers.ts'
 import {seccompFilter} from './seccomp.ts'
 
@@ -17,7 +18,8 @@ const ISOLATION = ['--unshare-all', '--cap-drop', 'ALL', '--die-with-parent', '-
 const KERNEL_FOLDERS = ['--dev', '/dev', '--proc', '/proc']
 const MAX_ARGUMENTS = 8900
 
-const overlay = (path: string): string[] => ['--overlay-src', path, '--tmp-overlay', path]
+/** In the session's namespaces we are root. The command is the user again, in a namespace below those. */
+const asUser = (): string[] => ['--unshare-user', '--uid', process.getuid?.(), '--gid', process.getgid?.()].map(String)
 
 /**
  * The kernel will not rename a mount point, even one that a later mount has covered. Covering them keeps the folder
@@ -40,9 +42,8 @@ function mount(
     case 'write':
       return [...pins(path, plan.pinned), '--bind', path, path]
     case 'scratch':
-      return ['--tmpfs', path]
     case 'overlay':
-      return overlay(path)
+      return source ? ['--bind', source, path] : ['--tmpfs', path]
     case 'hidden':
       return hiddenFolders.has(path) ? ['--tmpfs', path] : ['--ro-bind', source ?? emptyFile, path]
   }
@@ -57,7 +58,8 @@ async function options(plan: Plan, emptyFile: string, disk: Disk): Promise<strin
     layers.flatMap((layer) => mount(layer, plan, emptyFile, hiddenFolders))
   return [
     ...ISOLATION,
-    ...(plan.network ? ['--share-net'] : []),
+    ...(plan.enter ? asUser() : []),
+    ...(plan.network || plan.enter ? ['--share-net'] : []),
     ...mounts(plan.layers.filter(({path}) => path === '/')),
     ...KERNEL_FOLDERS,
     ...mounts(plan.layers.filter(({path}) => path !== '/')),
@@ -92,9 +94,20 @@ async function launch(
       'Name a smaller folder with --workspace.',
     ])
   }
+  const scoping = plan.network && plan.unixSockets ? (withOwnAbstractSockets() ?? []) : []
+  const start = [...(plan.enter ?? []), ...scoping, program]
   return {
-    program,
-    args: ['--json-status-fd', '3', '--seccomp', '4', '--args', '5', '--', ...foundByShell(argv)],
+    ...programAndArgs([
+      ...start,
+      '--json-status-fd',
+      '3',
+      '--seccomp',
+      '4',
+      '--args',
+      '5',
+      '--',
+      ...foundByShell(argv),
+    ]),
     inputs: [file('seccomp', filter), file('options', all.map((option) => `${option}\0`).join(''))],
     // bubblewrap itself runs outside the sandbox, where a variable such as LD_LIBRARY_PATH must not steer it.
     env: {},
@@ -109,19 +122,36 @@ export function trialArguments(extra: readonly string[] = []): string[] {
 }
 
 /** Rejects, with bubblewrap's words as `stderr`, if it cannot make a sandbox here. */
-export async function tryBubblewrap(program: string, extra: readonly string[] = []): Promise<void> {
-  await promisify(execFile)(program, trialArguments(extra), {env: {}, cwd: '/', timeout: 20_000})
+export async function tryBubblewrap(program: string, wrapper: readonly string[] = []): Promise<void> {
+  const trial = programAndArgs([...wrapper, program, ...trialArguments()])
+  await promisify(execFile)(trial.program, trial.args, {env: {}, cwd: '/', timeout: 20_000})
 }
 
+/** On any machine. Each command then has a network and a temp folder to itself. */
 export function bubblewrap(program: string, arch: string): Backend {
   return {
     name: 'bubblewrap',
     mounts: true,
-    canOverlay: (folders) =>
-      tryBubblewrap(program, folders.flatMap(overlay)).then(
+    separatesSockets: async () => false,
+    launch: (plan, argv, scratch, disk) => launch({program, disk, arch}, plan, argv, scratch),
+  }
+}
+
+export function localBubblewrap(program: string): Backend {
+  let separates: Promise<boolean> | undefined
+  async function tryLandlock(): Promise<boolean> {
+    const wrapper = withOwnAbstractSockets()
+    return (
+      wrapper !== undefined &&
+      tryBubblewrap(program, wrapper).then(
         () => true,
         () => false,
-      ),
-    launch: (plan, argv, scratch, disk) => launch({program, disk, arch}, plan, argv, scratch),
+      )
+    )
+  }
+  return {
+    ...bubblewrap(program, process.arch),
+    nesting: {program, trial: [program, ...trialArguments([...asUser(), '--share-net'])]},
+    separatesSockets: () => (separates ??= tryLandlock()),
   }
 }

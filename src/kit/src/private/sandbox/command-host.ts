@@ -1,13 +1,16 @@
 import {spawnSync} from 'node:child_process'
+import {userInfo} from 'node:os'
 import {delimiter, dirname, isAbsolute, join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import {GIT_SAFETY_ARGS, gitEnvironment} from '../git/invocation.ts'
-import {type Disk, flatMapAll, isWithin, localDisk} from '../storage/disk.ts'
+import {type Disk, flatMapAll, isWithin, localDisk, orUndefined} from '../storage/disk.ts'
 
 /** The machine that a command runs on. The environment, the folders and the root are that machine's. */
 export interface CommandHost extends Pick<RunContext, 'env' | 'directories' | 'config' | 'outbound'> {
   readonly workspace: {readonly root: string}
   readonly disk: Disk
+  /** The account's home folder, which HOME need not name. */
+  readonly accountHome?: string
   /** Folders of programs that need not be on PATH. */
   readonly programFolders: readonly string[]
   /** Git's output, which is empty if there is no git or no repository. */
@@ -32,6 +35,7 @@ export function localHost({env, directories, config, outbound, workspace}: RunCo
   const host: CommandHost = {
     ...{env, directories, config, outbound, workspace},
     disk: localDisk,
+    accountHome: orUndefined(() => userInfo().homedir),
     programFolders: [dirname(process.execPath)],
     async askGit(args) {
       const git = await (finding ??= trustedProgram('git', host))

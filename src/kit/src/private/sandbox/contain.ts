@@ -1,9 +1,9 @@
-import {mkdirSync} from 'node:fs'
 import {join, relative} from 'node:path'
 import type {SandboxProfile} from '@terminal221b/contracts/config/sandbox'
 import {ancestorsOf, type Disk, flatMapAll, isWithin, resolveAll, type ResolvedPath} from '../storage/disk.ts'
 import {isSecretFile} from '../workspace/secret-files.ts'
 import type {Backend, Launch} from './backend.ts'
+import {openCaches} from './caches.ts'
 import type {Correction} from './corrections.ts'
 import {environmentFor} from './environment.ts'
 import {disarmedRepositories, type GitGuards, gitGuards} from './git-guards.ts'
@@ -11,15 +11,11 @@ import {lendGitIdentity} from './git-identity.ts'
 import {destinationsOf, foldersToPin, type GuardedLink, linksOnTheWay, ownGuards, restoredLinks} from './guards.ts'
 import {CREDENTIALS, DEPENDENCY_SCRATCH, expandPaths} from './host-paths.ts'
 import {hostSockets, socketFiles} from './host-sockets.ts'
-import {
-  type Additions,
-  asResolved,
-  findCaches,
-  type HostView,
-  NO_ADDITIONS,
-  openCaches,
-  viewOfHost,
-} from './host-view.ts'
+import {type Additions, asResolved, type HostView, NO_ADDITIONS, viewOfHost} from './host-view.ts'
+import type {Plan} from './layers.ts'
+import type {Egress} from './network/relay.ts'
+import type {SandboxSession} from './session/sandbox-session.ts'
+import {shareSession} from './session/share.ts'
 import type {Lease, Placeholder} from './placeholders.ts'
 import type {CommandHost} from './command-host.ts'
 import {type Survey, survey} from './survey.ts'
@@ -37,10 +33,17 @@ export interface Job {
   readonly readOnly: boolean
   readonly profile: SandboxProfile
   readonly network: boolean
+  /** Entries as in `sandbox.hosts`. None if it has the network. */
+  readonly hosts: readonly string[]
+  /** Outside the root. None if it is read-only. */
+  readonly writable: readonly string[]
+  readonly background: boolean
 }
 
 export interface Containment {
   readonly launch: Launch
+  /** Absent if there is no sandbox. */
+  readonly plan?: Plan
   /** How to undo what no mount could prevent. Take each step before asking about the next. */
   readonly corrections: readonly ((after: Survey, disk: Disk) => Promise<Correction[]>)[]
 }
@@ -48,6 +51,9 @@ export interface Containment {
 interface Means {
   readonly backend: Backend
   readonly lease: Pick<Lease, 'scratch' | 'hold'>
+  /** Both are absent over SSH. */
+  readonly session?: SandboxSession
+  readonly egress?: Egress
 }
 
 interface Guards {
@@ -123,14 +129,6 @@ function hideSecrets(view: HostView, {granted, hidden}: SecretFiles): void {
   view.hide(hidden)
 }
 
-function privateTemp(view: HostView, backend: Backend, scratch: string): string {
-  if (backend.mounts) return '/tmp'
-  const temp = join(scratch, 'tmp')
-  mkdirSync(temp)
-  view.add({path: temp, access: 'write'})
-  return temp
-}
-
 async function showMounts(view: HostView, job: Job, backend: Backend, disk: Disk): Promise<void> {
   for (const {source, path} of job.mounts) {
     // A virtual environment's scripts name it by its own path.
@@ -192,21 +190,23 @@ export function mountsAsLinks(job: Job): {path: string; target: string}[] {
 /** Works out all that the command may see and touch, given what its root holds, and how to start it so. */
 export async function contain(job: Job, contents: Survey, means: Means, host: CommandHost): Promise<Containment> {
   const {root} = job
-  const {backend, lease} = means
+  const {backend, lease, session, egress} = means
   const {disk} = host
-  const [view, foundCaches, guards, secrets, gitIdentity, sockets] = await Promise.all([
+  const temp = backend.mounts || !session ? '/tmp' : session.temp
+  const overlays = async (folders: readonly string[]): Promise<(string | undefined)[]> =>
+    session?.overlays(folders) ?? []
+  const [view, caches, guards, secrets, gitIdentity, sockets] = await Promise.all([
     viewOfHost(job.profile, host),
-    findCaches(backend, host),
+    openCaches({isStrict: job.profile === 'strict', temp, writable: job.writable, overlays}, host),
     findGuards(root, contents, host),
     findSecrets(job, contents, means, host),
     job.profile === 'strict' ? lendGitIdentity(lease.scratch, host) : NO_ADDITIONS,
-    // With the host's network come its abstract sockets, which no mount can hide.
-    job.network ? undefined : hostSockets(disk),
+    job.network && !(await backend.separatesSockets()) ? undefined : hostSockets(disk),
   ])
 
   // Order matters from here on: each step sees, and may overrule, the layers of those before it.
-  const temp = privateTemp(view, backend, lease.scratch)
-  const caches = openCaches(view, foundCaches, temp)
+  for (const layer of caches.layers) view.add(layer)
+  for (const path of job.writable) view.add({path, access: 'write'})
   view.show(asResolved([host.workspace.root]))
   view.add({path: root, access: job.readOnly ? 'read' : 'write'})
   view.show(asResolved(guards.git.gitFolders))
@@ -222,21 +222,23 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   for (const layer of [...secrets.standIns.layers, ...gitIdentity.layers]) view.add(layer)
   view.hide(asResolved(await socketFiles(sockets?.filter(({path}) => view.isShown(path)) ?? [], disk)))
 
+  if (session) await shareSession(view, {session, egress, backend, scratch: lease.scratch}, disk)
+
   const {layers} = view
-  const plan = {
+  const mounted = [...layers, ...links].map(({path}) => path)
+  const inherited = Object.entries({...environmentFor(job.profile, host), ...egress?.env})
+  const plan: Plan = {
     layers,
     links: view.links,
-    pinned: foldersToPin(
-      [...layers, ...links].map(({path}) => path),
-      root,
-      view,
-    ),
+    pinned: [root, ...job.writable].flatMap((folder) => foldersToPin(mounted, folder, view)),
     network: job.network,
+    hasEgress: egress !== undefined,
+    enter: session?.namespaces?.enter(job.network ? 'host' : 'own'),
     unixSockets: sockets !== undefined,
     cwd: job.cwd,
     env: {
-      ...environmentFor(job.profile, host),
-      ...caches,
+      ...Object.fromEntries(inherited.filter((entry): entry is [string, string] => entry[1] !== undefined)),
+      ...caches.env,
       ...secrets.standIns.env,
       ...gitIdentity.env,
       ...job.env,
@@ -248,6 +250,7 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   }
   return {
     launch: await backend.launch(plan, job.argv, lease.scratch, disk),
+    plan,
     corrections: [
       (_, later) => restoredLinks(links, root, later),
       ({repositories}, later) => disarmedRepositories(root, repositories, guards.git, later),

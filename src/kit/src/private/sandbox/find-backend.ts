@@ -1,7 +1,8 @@
 import {existsSync} from 'node:fs'
 import {messageOf, type SandboxStatus} from '@terminal221b/contracts'
 import type {Backend} from './backend.ts'
-import {bubblewrap, tryBubblewrap} from './bubblewrap.ts'
+import {localBubblewrap, tryBubblewrap} from './bubblewrap.ts'
+import {repairAdvice} from './repair.ts'
 import {SANDBOX_EXEC, seatbelt, trySeatbelt} from './seatbelt.ts'
 import {seccompFilter} from './seccomp.ts'
 import {type CommandHost, trustedProgram} from './command-host.ts'
@@ -9,12 +10,8 @@ import {type CommandHost, trustedProgram} from './command-host.ts'
 export type FoundBackend = {state: 'ready'; backend: Backend} | Exclude<SandboxStatus, {state: 'ready'}>
 
 export const INSTALL = 'Install bubblewrap: apt install bubblewrap, dnf install bubblewrap or pacman -S bubblewrap.'
-export const NAMESPACES = [
-  'bubblewrap needs user namespaces. On Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows userns.',
-  'In a container, use a seccomp and AppArmor profile that allows namespaces and mounts.',
-]
 
-async function tried(backend: Backend, trial: Promise<void>, suggestions: string[]): Promise<FoundBackend> {
+async function tried(backend: Backend, trial: Promise<void>, advice: () => Promise<string[]>): Promise<FoundBackend> {
   try {
     await trial
     return {state: 'ready', backend}
@@ -23,14 +20,14 @@ async function tried(backend: Backend, trial: Promise<void>, suggestions: string
     return {
       state: 'broken',
       reason: `${backend.name} is installed but does not work: ${said || 'it failed'}`,
-      suggestions,
+      suggestions: await advice(),
     }
   }
 }
 
 export async function findBackend(host: CommandHost): Promise<FoundBackend> {
   if (process.platform === 'darwin' && existsSync(SANDBOX_EXEC)) {
-    return tried(seatbelt, trySeatbelt(), ['sandbox-exec cannot run inside another sandbox.'])
+    return tried(seatbelt, trySeatbelt(), async () => ['sandbox-exec cannot run inside another sandbox.'])
   }
   if (process.platform !== 'linux' || !seccompFilter(true, process.arch)) {
     const reason = `There is no sandbox for ${process.platform} on ${process.arch}.`
@@ -38,5 +35,5 @@ export async function findBackend(host: CommandHost): Promise<FoundBackend> {
   }
   const program = await trustedProgram('bwrap', host)
   if (!program) return {state: 'missing', reason: 'There is no sandbox: bwrap is not on PATH.', suggestions: [INSTALL]}
-  return tried(bubblewrap(program, process.arch), tryBubblewrap(program), NAMESPACES)
+  return tried(localBubblewrap(program), tryBubblewrap(program), () => repairAdvice(program, host.disk))
 }

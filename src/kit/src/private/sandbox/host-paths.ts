@@ -70,33 +70,6 @@ export const TOOLCHAINS = words(`
 /** What a `bin` folder on PATH needs from beside it. */
 export const INSTALLATION_PARTS = words('lib lib64 libexec include pyvenv.cfg')
 
-export interface Cache {
-  /** Moves the cache. */
-  readonly variable: string
-  /** The first whose variable is set is the one in use. */
-  readonly places: readonly string[]
-  /** It holds dependencies: better read-only than empty. */
-  readonly downloads?: true
-}
-
-const inCacheHome = (name: string): string[] => [`$XDG_CACHE_HOME/${name}`, `~/.cache/${name}`]
-
-/** Folders that tools write to, or fail. */
-export const CACHES: readonly Cache[] = [
-  {variable: 'npm_config_cache', places: ['~/.npm']},
-  {variable: 'YARN_CACHE_FOLDER', places: inCacheHome('yarn')},
-  {variable: 'DENO_DIR', places: inCacheHome('deno'), downloads: true},
-  {variable: 'PIP_CACHE_DIR', places: inCacheHome('pip')},
-  {variable: 'UV_CACHE_DIR', places: inCacheHome('uv')},
-  {variable: 'GOCACHE', places: inCacheHome('go-build')},
-  {variable: 'GOMODCACHE', places: ['$GOPATH/pkg/mod', '~/go/pkg/mod'], downloads: true},
-  {variable: 'GOLANGCI_LINT_CACHE', places: inCacheHome('golangci-lint')},
-  {variable: 'CARGO_HOME', places: ['~/.cargo'], downloads: true},
-  {variable: 'GRADLE_USER_HOME', places: ['~/.gradle'], downloads: true},
-  {variable: 'CCACHE_DIR', places: inCacheHome('ccache')},
-  {variable: 'ZIG_GLOBAL_CACHE_DIR', places: inCacheHome('zig')},
-]
-
 /** Folders in node_modules that test runners and bundlers write to. */
 export const DEPENDENCY_SCRATCH = words('.cache .tmp .vite .vite-temp .vitest')
 

@@ -1,8 +1,7 @@
 import {basename, delimiter, dirname, isAbsolute, join, resolve} from 'node:path'
 import type {SandboxProfile} from '@terminal221b/contracts/config/sandbox'
 import {isWithin, resolveAll, type ResolvedPath} from '../storage/disk.ts'
-import type {Backend} from './backend.ts'
-import {type Cache, CACHES, expandPaths, INSTALLATION_PARTS, RUNTIME_FOLDERS, SYSTEM, TOOLCHAINS} from './host-paths.ts'
+import {expandPaths, INSTALLATION_PARTS, RUNTIME_FOLDERS, SYSTEM, TOOLCHAINS} from './host-paths.ts'
 import type {CommandHost} from './command-host.ts'
 import {isShown, type Layer, layerAt, type Plan} from './layers.ts'
 
@@ -16,11 +15,6 @@ export const NO_ADDITIONS: Additions = {layers: [], env: {}}
 
 /** Paths that are known to hold no link. */
 export const asResolved = (paths: readonly string[]): ResolvedPath[] => paths.map((path) => ({path, real: path}))
-
-interface FoundCache extends Cache {
-  readonly real: string | undefined
-  readonly isOverlaid: boolean
-}
 
 /** Builds up the layers of a plan. A call that would change nothing adds none, since each costs a mount. */
 export class HostView {
@@ -100,38 +94,10 @@ export async function viewOfHost(profile: SandboxProfile, host: CommandHost): Pr
   if (realHome && home !== temp) {
     if (profile === 'standard') view.show([{path: directories.home, real: home}])
     else if (home !== '/') view.add({path: home, access: 'hidden'})
+    // Tools must be able to write there, and what other projects left there is not theirs to read.
+    if (profile === 'strict') view.add({path: join(home, '.cache'), access: 'scratch'})
   }
   view.show([...toolchains, ...programs].filter(({real}) => !isWithin(home, real) && real !== temp))
   view.show(readable)
   return view
-}
-
-/** The tools' caches, other than those in the workspace. */
-export async function findCaches(backend: Backend, host: CommandHost): Promise<FoundCache[]> {
-  const {home} = host.directories
-  const all = await Promise.all(
-    CACHES.map(async (cache) => {
-      const [place = ''] = expandPaths([`$${cache.variable}`, ...cache.places], home, host.env)
-      return {...cache, real: await host.disk.realPath(place)}
-    }),
-  )
-  const caches = all.filter(({real}) => !real || !isWithin(real, host.workspace.root))
-  const present = caches.flatMap(({real}) => (real && !isWithin(home, real) ? [real] : []))
-  const overlaid = present.length > 0 && (await backend.canOverlay(present)) ? present : []
-  return caches.map((cache) => ({...cache, isOverlaid: overlaid.some((path) => path === cache.real)}))
-}
-
-/**
- * Lets tools write to their caches without changing them: through an overlay where there are overlays, or else in the
- * private temp folder. Returns the variables that say so.
- */
-export function openCaches(view: HostView, caches: readonly FoundCache[], temp: string): Record<string, string> {
-  return Object.fromEntries(
-    caches.map(({variable, real, downloads, isOverlaid}) => {
-      if (real && isOverlaid) view.add({path: real, access: 'overlay'})
-      else if (real && downloads) view.show(asResolved([real]))
-      else return [variable, join(temp, '.cache', variable.toLowerCase())]
-      return [variable, real]
-    }),
-  )
 }

@@ -4,7 +4,7 @@ import {isWithin} from '../storage/disk.ts'
 export interface Layer {
   /** Absolute, with links resolved. */
   readonly path: string
-  /** `scratch` is an empty folder and `overlay` the real one; both take writes, and both forget them. */
+  /** `scratch` starts empty and `overlay` as the real folder. Both take writes that the host never sees. */
   readonly access: 'read' | 'write' | 'scratch' | 'overlay' | 'hidden'
   /** The host's file or folder that is shown here, if not the one at `path`. */
   readonly source?: string
@@ -19,6 +19,10 @@ export interface Plan {
   /** Writable folders that hold something guarded, and so must not be renamed. */
   readonly pinned: readonly string[]
   readonly network: boolean
+  /** Without the network: a filtering proxy answers for the hosts that it tries. */
+  readonly hasEgress: boolean
+  /** The words that start it inside the session's namespaces, if it has any. */
+  readonly enter?: readonly string[]
   /** Whether Unix sockets may be made at all. True only if every one of the host's is out of sight. */
   readonly unixSockets: boolean
   readonly cwd: string
