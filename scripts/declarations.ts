@@ -8,7 +8,7 @@ import {selfContained} from './schemas.ts'
 const PACKAGE = '@terminal221b/contracts'
 const SOURCES = join(ROOT, 'src/contracts/src')
 const CACHE = join(ROOT, 'src/contracts/dist/declarations')
-const RELATIVE_IMPORT = /(?<=from )['"](\.[^'"]+\.ts)['"]/g
+const RELATIVE_IMPORT = /(?<=from |module )['"](\.[^'"]+\.ts)['"]/g
 
 const moduleName = (path: string): string =>
   path === 'index.ts' ? PACKAGE : `${PACKAGE}/${path.replace(/^generated\/|\.ts$/g, '')}`

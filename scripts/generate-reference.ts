@@ -2,7 +2,7 @@
 import {existsSync, readdirSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {inputLabel} from '../src/contracts/src/base-command.ts'
-import type {CommandSchema, InputProperty} from '../src/contracts/src/command.ts'
+import type {CommandSchema, InputProperty} from '../src/contracts/src/command-schema.ts'
 import {plainInMarkdown} from './markdown.ts'
 import {filesUnder, type Json, ROOT} from './packages.ts'
 import {selfContained} from './schemas.ts'

@@ -52,7 +52,12 @@ function commandLines(schema: Json): string[] {
 /** The exported interfaces' members, and the words of unions such as the error codes. */
 function contractLines(file: string): string[] {
   const source = ts.createSourceFile(file, readFileSync(join(CONTRACTS, file), 'utf8'), ts.ScriptTarget.Latest, true)
-  return source.statements.flatMap((statement) => {
+  const statements = source.statements.flatMap((statement) =>
+    ts.isModuleDeclaration(statement) && statement.body && ts.isModuleBlock(statement.body)
+      ? statement.body.statements
+      : statement,
+  )
+  return statements.flatMap((statement) => {
     if (!ts.isInterfaceDeclaration(statement) && !ts.isTypeAliasDeclaration(statement)) return []
     const name = `contract ${statement.name.text}`
     if (ts.isInterfaceDeclaration(statement))

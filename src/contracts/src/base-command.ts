@@ -1,5 +1,5 @@
 import {Args, Command as OclifCommand, Flags, type Interfaces, Parser} from '@oclif/core'
-import type {CommandSchema, InputProperty} from './command.ts'
+import type {CommandSchema, InputProperty} from './command-schema.ts'
 import {usageError} from './usage.ts'
 import {PROFILE_SUMMARY} from './profile.ts'
 

@@ -1,47 +1,16 @@
-import type {Agent} from './agent.ts'
-import type {CommandSchema} from './command.ts'
+import type {CommandSchema} from './command-schema.ts'
 import type {PluginInfo} from './generated/commands/plugins.ts'
-import type {FlowModel} from './generated/records/flow-model.ts'
-import type {Patcher} from './patcher.ts'
-import type {Provider} from './provider.ts'
-import type {RunStarter} from './run-context.ts'
-import type {Runtime} from './runtime.ts'
-import type {Scanner} from './scanner.ts'
-import type {SlashCommand} from './slash-command.ts'
-import type {Tool, ToolSet} from './tool.ts'
 
 export type {PluginInfo}
 
 /** Raised only by a change that would break plugins written against the one before. */
 export const API_VERSION = 1
 
-export interface ExtensionPoints {
-  scanners: Scanner
-  flowModels: FlowModel
-  providers: Provider
-  patcher: Patcher
-  tools: Tool | ToolSet
-  agent: Agent
-  runtimes: Runtime
-  slashCommands: SlashCommand
-  /** The kit's, and no other plugin's: it makes the `RunContext`. */
-  runs: RunStarter
-}
+/** What is contributed to each point. extension-points.ts lists them. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface ExtensionPoints {}
 
 export type ExtensionPoint = keyof ExtensionPoints
-
-/** The first-party plugin that fills each point, for saying what to install. */
-export const USUAL_CONTRIBUTORS: Readonly<Record<ExtensionPoint, string>> = {
-  scanners: 'security',
-  flowModels: 'security',
-  providers: 'providers',
-  patcher: 'patch',
-  tools: 'chat',
-  agent: 'chat',
-  runtimes: 'agents',
-  slashCommands: 'chat',
-  runs: 'kit',
-}
 
 export interface Origin {
   readonly plugin: string

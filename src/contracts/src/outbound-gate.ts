@@ -1,8 +1,7 @@
 import type {Redaction, Skipped, Usage} from './generated/common.ts'
-import type {StopReason} from './generated/events/outbound.ts'
+import type {StopReason, ToolSpec} from './generated/events/outbound.ts'
 import type {FileBlock, Message} from './generated/records/message.ts'
-import type {ModelInfo} from './generated/records/model.ts'
-import type {ModelDelta, RateLimit, RequestSettings} from './provider.ts'
+import type {Effort, ModelInfo} from './generated/records/model.ts'
 
 export interface SelectionRequest {
   /** Files are ranked by their relevance to this. */
@@ -19,6 +18,33 @@ export interface Selection {
   readonly skipped: Skipped[]
   readonly redactions: Redaction[]
   readonly totalBytes: number
+}
+
+export interface RequestSettings {
+  readonly maxTokens?: number
+  readonly tools?: readonly ToolSpec[]
+  /** `none` forbids calls but still sends the tools, which keeps the provider's cache of the conversation. */
+  readonly toolChoice?: 'auto' | 'none'
+  /** A model that lacks this level gets the nearest that it has. Without it, the model's own default. */
+  readonly effort?: Effort
+  /** Asks for the model's reasoning as deltas. Like `effort`, it may cost a look-up of the model, once a run. */
+  readonly showReasoning?: boolean
+  /** The conversation will go on, so its beginning is worth caching. */
+  readonly cache?: boolean
+}
+
+export interface ModelDelta {
+  readonly type: 'text' | 'reasoning'
+  readonly text: string
+}
+
+export interface RateLimit {
+  /** What is counted, such as `requests` or `input-tokens`. */
+  readonly name: string
+  readonly remaining: number
+  readonly limit?: number
+  /** A time or a duration, as the provider wrote it. */
+  readonly reset?: string
 }
 
 export interface ModelRequest extends RequestSettings {

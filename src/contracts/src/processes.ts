@@ -1,4 +1,4 @@
-import type {Environment} from './run-context.ts'
+import type {Environment} from './environment.ts'
 
 export interface ProcessOptions {
   readonly cwd: string

@@ -1,5 +1,5 @@
+import type {Environment} from './environment.ts'
 import {CliError} from './errors.ts'
-import type {Environment} from './run-context.ts'
 
 export const PROFILE_VARIABLE = 'TERMINAL221B_PROFILE'
 export const PROFILE_SUMMARY = 'Use the separate config and state of this profile.'

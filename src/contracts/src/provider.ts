@@ -1,7 +1,8 @@
 import type {Usage} from './generated/common.ts'
-import type {StopReason, ToolSpec} from './generated/events/outbound.ts'
+import type {StopReason} from './generated/events/outbound.ts'
 import type {Block, FileBlock, Message, ReasoningBlock, TextBlock, ToolCallBlock} from './generated/records/message.ts'
 import type {Effort, ModelInfo} from './generated/records/model.ts'
+import type {ModelDelta, RateLimit, RequestSettings} from './outbound-gate.ts'
 import type {RunContext} from './run-context.ts'
 
 /** Least first. */
@@ -16,39 +17,12 @@ export interface ProviderMessage {
   readonly content: readonly Exclude<Block, FileBlock>[]
 }
 
-export interface RequestSettings {
-  readonly maxTokens?: number
-  readonly tools?: readonly ToolSpec[]
-  /** `none` forbids calls but still sends the tools, which keeps the provider's cache of the conversation. */
-  readonly toolChoice?: 'auto' | 'none'
-  /** A model that lacks this level gets the nearest that it has. Without it, the model's own default. */
-  readonly effort?: Effort
-  /** Asks for the model's reasoning as deltas. Like `effort`, it may cost a look-up of the model, once a run. */
-  readonly showReasoning?: boolean
-  /** The conversation will go on, so its beginning is worth caching. */
-  readonly cache?: boolean
-}
-
 export interface ProviderRequest extends RequestSettings {
   /** Without the `provider:` prefix. */
   readonly model: string
   readonly system: string
   readonly messages: readonly ProviderMessage[]
   readonly signal: AbortSignal
-}
-
-export interface ModelDelta {
-  readonly type: 'text' | 'reasoning'
-  readonly text: string
-}
-
-export interface RateLimit {
-  /** What is counted, such as `requests` or `input-tokens`. */
-  readonly name: string
-  readonly remaining: number
-  readonly limit?: number
-  /** A time or a duration, as the provider wrote it. */
-  readonly reset?: string
 }
 
 export type ReplyBlock = TextBlock | ReasoningBlock | ToolCallBlock

@@ -1,3 +1,4 @@
+import type {Directories, Environment} from './environment.ts'
 import type {Extensions} from './extensions.ts'
 import type {Config} from './generated/records/config.ts'
 import type {ErrorReport} from './generated/records/error.ts'
@@ -7,17 +8,6 @@ import type {CommandGate} from './command-gate.ts'
 import type {Processes} from './processes.ts'
 import type {Terminal} from './terminal.ts'
 import type {Workspace} from './workspace.ts'
-
-export type Environment = Readonly<Record<string, string | undefined>>
-
-/** terminal221b's own folders under the XDG base directories, or its profile's. They may not exist yet. */
-export interface Directories {
-  readonly home: string
-  readonly config: string
-  readonly data: string
-  readonly state: string
-  readonly cache: string
-}
 
 export interface Journal {
   readonly sessionId: string

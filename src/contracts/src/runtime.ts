@@ -1,8 +1,8 @@
 import type {CommandRequest, CommandResult} from './command-gate.ts'
 import type {ToolStarted, TurnEnding} from './generated/events/agent.ts'
 import type {RuntimeAction} from './generated/events/runtime.ts'
+import type {ModelDelta} from './outbound-gate.ts'
 import type {Proposal} from './patcher.ts'
-import type {ModelDelta} from './provider.ts'
 import type {RunContext} from './run-context.ts'
 
 /** A call that another vendor's agent asks leave to carry out itself. Its `tool.started` is already in the journal. */

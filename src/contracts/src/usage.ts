@@ -1,5 +1,5 @@
 import {stripVTControlCharacters} from 'node:util'
-import type {CommandSchema} from './command.ts'
+import type {CommandSchema} from './command-schema.ts'
 import {CliError} from './errors.ts'
 import {nearest} from './validation.ts'
 

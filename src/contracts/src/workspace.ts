@@ -1,5 +1,5 @@
+import type {Directories} from './environment.ts'
 import type {Skipped} from './generated/common.ts'
-import type {Directories} from './run-context.ts'
 
 export interface WalkOptions {
   /** Files or folders to walk, relative to the root or absolute. Naming a path overrides .gitignore for it. */

@@ -1,4 +1,4 @@
-import type {Diagnostic} from '@terminal221b/contracts/events/runtime'
+import type {Diagnostic} from '@terminal221b/contracts/events/command'
 
 type Fields = Partial<Record<keyof Diagnostic, string>>
 

@@ -1,5 +1,5 @@
 import {stripVTControlCharacters} from 'node:util'
-import type {Diagnostic, TestCounts} from '@terminal221b/contracts/events/runtime'
+import type {Diagnostic, TestCounts} from '@terminal221b/contracts/events/command'
 import {DiagnosticList} from './diagnostics.ts'
 import {TestTally} from './test-counts.ts'
 

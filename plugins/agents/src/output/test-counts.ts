@@ -1,4 +1,4 @@
-import type {TestCounts} from '@terminal221b/contracts/events/runtime'
+import type {TestCounts} from '@terminal221b/contracts/events/command'
 
 type Counts = Partial<Omit<TestCounts, 'runner'>>
 type Summary = readonly [runner: string, line: RegExp, counts: (match: RegExpExecArray) => Counts]

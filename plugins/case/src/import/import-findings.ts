@@ -4,7 +4,8 @@ import {sha256Hex} from '@terminal221b/kit/digest'
 import {withoutTrailingSlashes} from '@terminal221b/kit/scope'
 import {findSecretsToRedact} from '@terminal221b/kit/secrets'
 import type {Draft} from '../authoring/draft.ts'
-import {readReport, type ReportedFinding} from './reports.ts'
+import type {ReportedFinding} from './report.ts'
+import {readReport} from './reports.ts'
 
 const SEVERITIES = ['low', 'medium', 'high', 'critical']
 const MAX_MESSAGE_LENGTH = 500

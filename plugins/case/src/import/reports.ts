@@ -1,25 +1,9 @@
-import {CliError, type Severity, validated} from '@terminal221b/contracts'
-import validateScan from '@terminal221b/contracts/validators/scan-result'
+import {CliError, validated} from '@terminal221b/contracts'
 import {readJsonFile} from '@terminal221b/kit/json'
 import {isObject} from '../bundle/parse.ts'
+import type {Report} from './report.ts'
 import {readSarif} from './sarif.ts'
-
-export interface ReportedFinding {
-  readonly scanner: string
-  readonly rule: string
-  readonly severity: Severity
-  readonly message?: string
-  readonly path?: string
-  readonly line?: number
-  readonly column?: number
-  readonly fingerprint?: string
-}
-
-export interface Report {
-  /** Those that the scanner did not suppress. */
-  readonly findings: readonly ReportedFinding[]
-  readonly complete: boolean
-}
+import validateScan from '@terminal221b/contracts/validators/scan-result'
 
 export function readReport(path: string): Report {
   const value = readJsonFile(path)

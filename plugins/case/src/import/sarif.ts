@@ -1,7 +1,7 @@
 import {unescape} from 'node:querystring'
 import {CliError, type Severity} from '@terminal221b/contracts'
 import {isObject} from '../bundle/parse.ts'
-import type {Report, ReportedFinding} from './reports.ts'
+import type {Report, ReportedFinding} from './report.ts'
 
 const LEVELS = new Map<unknown, Severity>([
   ['error', 'high'],

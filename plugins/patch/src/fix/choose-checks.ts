@@ -1,6 +1,6 @@
 import {type RunContext, styled, type WriteFlags} from '@terminal221b/contracts'
-import type {GateOptions} from '../gate/candidate.ts'
 import {runBaseline} from '../gate/checks.ts'
+import type {GateOptions} from '../gate/options.ts'
 import {checkRows, section} from '../review/notes.ts'
 import {willAsk} from '../review/prompt.ts'
 import {agreesToRun, findTestCommands} from './test-command.ts'

@@ -2,7 +2,7 @@
 import {hasCode, isCliError, type RunContext} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {groupBy} from '@terminal221b/kit/findings'
-import type {GateOptions} from '../gate/candidate.ts'
+import type {GateOptions} from '../gate/options.ts'
 import {pathsOf, type Rescan, rescan} from '../gate/rescan.ts'
 import type {FileChange} from '../plan/plan.ts'
 import type {Fix, Offer} from './fix.ts'

@@ -2,7 +2,7 @@ import type {RunContext} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {SEVERITIES} from '@terminal221b/kit/findings'
 import type {Worktree} from '@terminal221b/kit/git'
-import type {GateOptions} from '../gate/candidate.ts'
+import type {GateOptions} from '../gate/options.ts'
 import type {FileChange} from '../plan/plan.ts'
 
 /** A repair that can be kept or left out by itself. */

@@ -1,6 +1,6 @@
 import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import type {GateOptions} from '../gate/candidate.ts'
+import type {GateOptions} from '../gate/options.ts'
 import type {FileChange} from '../plan/plan.ts'
 import {type Fix, type Offer, worstFirst} from './fix.ts'
 import {FIX_SOURCES} from './sources.ts'

@@ -1,7 +1,8 @@
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {byPlace, groupBy} from '@terminal221b/kit/findings'
 import {ruleInFile} from '../compare-findings.ts'
-import type {Candidate, GateOptions} from '../gate/candidate.ts'
+import type {Candidate} from '../gate/candidate.ts'
+import type {GateOptions} from '../gate/options.ts'
 
 export interface Tally {
   readonly fixed: Finding[]

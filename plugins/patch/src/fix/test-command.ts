@@ -1,7 +1,7 @@
 // Finds the command by which a project runs its own tests. It is only ever run with the user's consent.
 import {hasCode, type RunContext, styled} from '@terminal221b/contracts'
 import {decodeText, MB} from '@terminal221b/kit/text'
-import type {GateOptions} from '../gate/candidate.ts'
+import type {GateOptions} from '../gate/options.ts'
 
 export interface ProjectFiles {
   readonly paths: readonly string[]

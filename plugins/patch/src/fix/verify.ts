@@ -1,7 +1,8 @@
 // Which fixes pass the user's checks.
 import {type CheckResult, counted, type RunContext} from '@terminal221b/contracts'
-import {type Candidate, examine, type GateOptions} from '../gate/candidate.ts'
+import {type Candidate, examine} from '../gate/candidate.ts'
 import {runChecks} from '../gate/checks.ts'
+import type {GateOptions} from '../gate/options.ts'
 import {type Confirmed, confirmFixes} from './confirm.ts'
 import type {Fix, Offer} from './fix.ts'
 import {isolate} from './isolate.ts'

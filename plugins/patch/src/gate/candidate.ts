@@ -1,13 +1,11 @@
-import type {ApplyOptions, CheckResult, Preview, Review, RunContext} from '@terminal221b/contracts'
+import type {CheckResult, Preview, Review, RunContext} from '@terminal221b/contracts'
 import type {Plan} from '../plan/plan.ts'
 import {displayOf} from '../review/display.ts'
 import {type FileView, viewOf} from '../review/file-view.ts'
 import {unifiedDiff} from '../review/unified.ts'
-import type {CheckOptions} from './checks.ts'
+import type {GateOptions} from './options.ts'
 import {paced} from './paced.ts'
-import type {Rescan, RescanOptions} from './rescan.ts'
-
-export interface GateOptions extends Partial<ApplyOptions>, RescanOptions, CheckOptions {}
+import type {Rescan} from './rescan.ts'
 
 /** A plan with all that is known about it before anyone is asked. */
 export interface Candidate {

@@ -3,27 +3,13 @@ import {type CheckResult, hasCode, messageOf, oneLine, type RunContext, styled} 
 import {withWorktree, type Worktree} from '@terminal221b/kit/git'
 import {type FileChange, slotsOf} from '../plan/plan.ts'
 import {writeSlots} from '../store/write-files.ts'
-import type {GateOptions} from './candidate.ts'
+import type {GateOptions, TimedCheck} from './options.ts'
 import {paced} from './paced.ts'
 
 const TIME_LIMIT_MS = 10 * 60_000
 const KEPT_OUTPUT = 4000
 /** A check that has passed once is taken to hang after this many times as long, and never sooner than the floor. */
 const PATIENCE = {factor: 10, floorMs: 60_000}
-
-export interface TimedCheck {
-  readonly result: CheckResult
-  readonly tookMs: number
-}
-
-export interface CheckOptions {
-  /** How each check did on the untouched tree, if the caller has run them there. */
-  readonly baseline?: readonly TimedCheck[]
-  /** Readies a copy that has the changes. Gives the place in which the checks are to run. */
-  readonly prepareCheck?: (changes: readonly FileChange[], worktree: Worktree) => Promise<Worktree['place']>
-  /** What is being checked, to follow the word "Checking". */
-  readonly label?: string
-}
 
 function limitAfter(before: TimedCheck | undefined): number {
   if (!before?.result.passed) return TIME_LIMIT_MS

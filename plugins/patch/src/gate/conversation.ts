@@ -15,8 +15,9 @@ import {parseDiff} from '../diff/parse.ts'
 import type {FileChange, Plan} from '../plan/plan.ts'
 import {planProposal} from '../plan/plan-proposal.ts'
 import {placeOf} from '../review/notes.ts'
-import {type Candidate, examine, failsVerification, type GateOptions, requireRunnableChecks} from './candidate.ts'
+import {type Candidate, examine, failsVerification, requireRunnableChecks} from './candidate.ts'
 import {openDraft, refusing, settle} from './gate.ts'
+import type {GateOptions} from './options.ts'
 
 const USUAL_TRIES = 3
 const MAX_QUOTED_REPLY = 600

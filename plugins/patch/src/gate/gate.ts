@@ -17,7 +17,8 @@ import {GuardedFiles} from '../plan/guarded-files.ts'
 import type {FileChange} from '../plan/plan.ts'
 import {planProposal} from '../plan/plan-proposal.ts'
 import {decideAtTerminal, type Decision, outcomeText, showReview} from '../review/prompt.ts'
-import {type Candidate, examine, failsVerification, type GateOptions, requireRunnableChecks} from './candidate.ts'
+import {type Candidate, examine, failsVerification, requireRunnableChecks} from './candidate.ts'
+import type {GateOptions} from './options.ts'
 
 const MAX_SUMMARY_LENGTH = 120
 

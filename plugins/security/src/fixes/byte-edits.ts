@@ -2,7 +2,7 @@ import type {ByteEdit, FileEdits} from '@terminal221b/contracts'
 import {digestOf} from '@terminal221b/kit/digest'
 import {decodeText, markedEncoding} from '@terminal221b/kit/text'
 import {Lines} from '../code/findings.ts'
-import type {Edit} from './fixer.ts'
+import type {Edit} from './source-file.ts'
 
 const LINE_FEED = 10
 

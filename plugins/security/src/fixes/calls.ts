@@ -1,8 +1,7 @@
 // Calls and statements, in the trees of all four languages.
 import type {Span} from '../code/rule.ts'
 import type {Syntax} from '../flow/parse/syntax.ts'
-import type {Edit} from './fixer.ts'
-import type {SourceFile} from './source-file.ts'
+import type {Edit, SourceFile} from './source-file.ts'
 
 export interface Call {
   readonly node: Syntax

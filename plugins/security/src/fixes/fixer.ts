@@ -3,13 +3,7 @@ import type {Span, TextEdit} from '../code/rule.ts'
 import type {FlowFacts} from '../flow/report/candidates.ts'
 import type {Strength} from '../flow/weaknesses.ts'
 import type {Project} from './project.ts'
-import type {SourceFile} from './source-file.ts'
-
-export interface Edit extends TextEdit {
-  readonly path: string
-  /** See `ByteEdit`. */
-  readonly quorum?: number
-}
+import type {Edit, SourceFile} from './source-file.ts'
 
 /** Whole by itself. What several repairs need, such as an import, must be the very same edit in each. */
 export interface Repair {

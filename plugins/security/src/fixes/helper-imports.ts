@@ -1,7 +1,6 @@
-import type {Edit} from './fixer.ts'
 import type {Provided} from './languages/dialect.ts'
 import {dialectOf} from './languages/index.ts'
-import type {SourceFile} from './source-file.ts'
+import type {Edit, SourceFile} from './source-file.ts'
 
 /** Writes a function. `use` imports a module or one of its members, and gives the file's name for it. */
 export type Define = (name: string, use: (module: string, member?: string) => string) => string

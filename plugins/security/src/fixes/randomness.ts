@@ -1,12 +1,12 @@
 // A token's random draws come from the operating system, in the range and type that they had.
 import type {Language} from '../code/languages.ts'
 import {type Call, callAt, callOf} from './calls.ts'
-import {decline, type Edit, type Fixer} from './fixer.ts'
+import {decline, type Fixer} from './fixer.ts'
 import {GO} from './languages/go.ts'
 import {JAVA} from './languages/java.ts'
 import {isTyped, JAVASCRIPT} from './languages/javascript.ts'
 import {PYTHON} from './languages/python.ts'
-import type {SourceFile} from './source-file.ts'
+import type {Edit, SourceFile} from './source-file.ts'
 import {valueOf, variableOf} from './variables.ts'
 
 type Draw = (file: SourceFile, call: Call) => readonly Edit[]

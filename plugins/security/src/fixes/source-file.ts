@@ -1,9 +1,14 @@
 import {Lines} from '../code/findings.ts'
 import {type FileType, type Language, languageOf} from '../code/languages.ts'
-import type {Span} from '../code/rule.ts'
+import type {Span, TextEdit} from '../code/rule.ts'
 import {parseFile} from '../flow/lower/index.ts'
 import {Syntax} from '../flow/parse/syntax.ts'
-import type {Edit} from './fixer.ts'
+
+export interface Edit extends TextEdit {
+  readonly path: string
+  /** See `ByteEdit`. */
+  readonly quorum?: number
+}
 
 /** A file to be repaired: its tree, its habits of layout, and edits that follow them. */
 export class SourceFile {

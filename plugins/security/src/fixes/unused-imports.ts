@@ -1,9 +1,9 @@
 // An import that fixes leave unused stops Go from compiling, and fails other languages' linters.
 import type {Span} from '../code/rule.ts'
-import type {Edit, Repair} from './fixer.ts'
+import type {Repair} from './fixer.ts'
 import type {Binding} from './languages/dialect.ts'
 import {DIALECTS} from './languages/index.ts'
-import type {SourceFile} from './source-file.ts'
+import type {Edit, SourceFile} from './source-file.ts'
 
 type Repairs = readonly (Repair | undefined)[]
 

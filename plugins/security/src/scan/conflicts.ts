@@ -1,5 +1,11 @@
 import {CliError} from '@terminal221b/contracts'
-import type {ScanInput} from './run-scan.ts'
+import type {SecurityScanInput} from '@terminal221b/contracts/commands/security-scan'
+import type {ScanOptions} from '@terminal221b/kit/scanning'
+import type {BranchRequest} from '../branch/scan-branch.ts'
+
+export type ScanInput = Partial<Omit<SecurityScanInput, 'baseline'>> &
+  Pick<ScanOptions, 'baseline' | 'observe' | 'wantsFixes'> &
+  Pick<BranchRequest, 'observeChanges'>
 
 export const STDIN = '-'
 

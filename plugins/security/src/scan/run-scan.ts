@@ -1,5 +1,4 @@
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import type {SecurityScanInput} from '@terminal221b/contracts/commands/security-scan'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
 import {
   listWorkspace,
@@ -10,14 +9,9 @@ import {
   scanWorkspace,
   withNotes,
 } from '@terminal221b/kit/scanning'
-import type {BranchRequest} from '../branch/scan-branch.ts'
-import {checkSources, readsStdin} from './conflicts.ts'
+import {checkSources, readsStdin, type ScanInput} from './conflicts.ts'
 import type {Selection} from './selection.ts'
 import {shardFilter} from './shard.ts'
-
-export type ScanInput = Partial<Omit<SecurityScanInput, 'baseline'>> &
-  Pick<ScanOptions, 'baseline' | 'observe' | 'wantsFixes'> &
-  Pick<BranchRequest, 'observeChanges'>
 
 const KINDS = {secrets: 'secret', code: 'code', dependencies: 'dependency'} as const
 const ANALYZER_FLAGS = {

@@ -1,10 +1,9 @@
 import {expect} from 'chai'
 import {typeOfPath} from '../../src/code/languages.ts'
 import {callAt} from '../../src/fixes/calls.ts'
-import type {Edit} from '../../src/fixes/fixer.ts'
 import {dialectOf} from '../../src/fixes/languages/index.ts'
 import {piecesOf} from '../../src/fixes/pieces.ts'
-import {SourceFile} from '../../src/fixes/source-file.ts'
+import {type Edit, SourceFile} from '../../src/fixes/source-file.ts'
 import {withoutUnusedImports} from '../../src/fixes/unused-imports.ts'
 import {valueOf} from '../../src/fixes/variables.ts'
 

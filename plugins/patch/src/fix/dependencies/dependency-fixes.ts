@@ -7,12 +7,12 @@ import {groupBy} from '@terminal221b/kit/findings'
 import {withWorktree, type Worktree} from '@terminal221b/kit/git'
 import {listWorkspace} from '@terminal221b/kit/scanning'
 import {BOM, decodeExact, encodeExact} from '../../diff/text.ts'
-import type {GateOptions} from '../../gate/candidate.ts'
 import {openDraft} from '../../gate/gate.ts'
+import type {GateOptions} from '../../gate/options.ts'
 import type {FileChange} from '../../plan/plan.ts'
 import type {Fix, FixSource} from '../fix.ts'
-import type {Manager, Raised, Upgrade} from './manager.ts'
-import {type Project, ProjectCopy, textOf} from './project-copy.ts'
+import type {Manager, Project, Raised, Upgrade} from './manager.ts'
+import {ProjectCopy, textOf} from './project-copy.ts'
 import {type Outcomes, packageOf, raiseAll, upgradeFor} from './raise-all.ts'
 
 /** A project, with all its findings and the fixes that it was found to have. */
@@ -67,7 +67,7 @@ async function attempt(
       const state = draft.get(path)
       copy.write(name, state && textOf(state.bytes))
     }
-    const outcomes = await raiseAll(upgrades, known, copy, context)
+    const outcomes = await raiseAll(upgrades, known, project.manager, copy, context)
     for (const [name, path] of outcomes.raised.size > 0 ? paths : []) {
       const text = await copy.read(name)
       const state = draft.get(path) ?? draft.emptyFile()

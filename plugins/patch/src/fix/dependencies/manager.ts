@@ -1,6 +1,6 @@
-import type {Environment, RunContext} from '@terminal221b/contracts'
+import type {RunContext} from '@terminal221b/contracts'
 import type {FileChange} from '../../plan/plan.ts'
-import type {ProjectCopy} from './project-copy.ts'
+import type {CopiedProject, ProjectCopy, Settings} from './project-copy.ts'
 
 export interface Upgrade {
   readonly name: string
@@ -14,13 +14,6 @@ export interface Raised {
   readonly version?: string
   /** What else had to change, or was not checked. */
   readonly caveats?: readonly string[]
-}
-
-/** The user's registry settings, which the sandbox would keep from the manager. */
-export interface Settings {
-  readonly env: Environment
-  /** By name in the copy's private folder. */
-  readonly files: Readonly<Record<string, string | undefined>>
 }
 
 /** What makes a check use the new versions. */
@@ -42,4 +35,8 @@ export interface Manager {
   finish?(copy: ProjectCopy): Promise<void>
   /** The changes' paths are from the project's folder. */
   install(copy: ProjectCopy, changes: readonly FileChange[], context: RunContext): Promise<Installed>
+}
+
+export interface Project extends CopiedProject {
+  readonly manager: Manager
 }

@@ -2,24 +2,30 @@ import {hash} from 'node:crypto'
 import {existsSync} from 'node:fs'
 import {join, posix} from 'node:path'
 import {stripVTControlCharacters} from 'node:util'
-import {type CommandResult, oneLine, type RunContext} from '@terminal221b/contracts'
+import {type CommandResult, type Environment, oneLine, type RunContext} from '@terminal221b/contracts'
 import type {Worktree} from '@terminal221b/kit/git'
 import {commandLine} from '@terminal221b/kit/policy'
 import {MB} from '@terminal221b/kit/text'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {decodeExact, encodeExact, withoutBom} from '../../diff/text.ts'
+import type {GateOptions} from '../../gate/options.ts'
 import {writeSlots} from '../../store/write-files.ts'
-import type {GateOptions} from '../../gate/candidate.ts'
-import type {Manager} from './manager.ts'
 import {variablesLike} from './settings.ts'
 
 const TIME_LIMIT_MS = 10 * 60_000
 const MAX_OUTPUT_BYTES = 32 * MB
 const MAX_COMPLAINT_LENGTH = 400
 
+/** The user's registry settings, which the sandbox would keep from the manager. */
+export interface Settings {
+  readonly env: Environment
+  /** By name in the copy's private folder. */
+  readonly files: Readonly<Record<string, string | undefined>>
+}
+
 /** The folder of a lock file, or of some requirements files. */
-export interface Project {
-  readonly manager: Manager
+export interface CopiedProject {
+  readonly manager: {settings(copy: ProjectCopy, context: RunContext): Settings}
   /** Empty, or ending in `/`. */
   readonly folder: string
   /** Those that its manager may change, from the folder. */
@@ -30,14 +36,14 @@ export const textOf = (bytes: Uint8Array): string => withoutBom(decodeExact(byte
 
 /** A project in the throw-away worktree. Names are from its folder. */
 export class ProjectCopy {
-  readonly project: Project
+  readonly project: CopiedProject
   readonly worktree: Worktree
   readonly #options: GateOptions
   readonly #context: RunContext
   /** For downloads and lent settings. The sandbox neither walks nor blanks what is under node_modules. */
   readonly #private: string
 
-  constructor(project: Project, worktree: Worktree, options: GateOptions, context: RunContext) {
+  constructor(project: CopiedProject, worktree: Worktree, options: GateOptions, context: RunContext) {
     this.project = project
     this.worktree = worktree
     this.#options = options

@@ -4,7 +4,7 @@ import type {Finding} from '@terminal221b/contracts/records/finding'
 import {canonicalName, compareVersions} from '@terminal221b/kit/dependencies'
 import {groupBy} from '@terminal221b/kit/findings'
 import {scanContents} from '@terminal221b/kit/scanning'
-import type {Raised, Upgrade} from './manager.ts'
+import type {Manager, Raised, Upgrade} from './manager.ts'
 import type {ProjectCopy} from './project-copy.ts'
 
 export interface Outcomes {
@@ -33,7 +33,12 @@ async function textsOf(copy: ProjectCopy): Promise<(readonly [string, string | u
 }
 
 /** One upgrade may unblock another, so those that fail are tried again while any gets through. */
-async function raiseEach(upgrades: readonly Upgrade[], copy: ProjectCopy, context: RunContext): Promise<Outcomes> {
+async function raiseEach(
+  upgrades: readonly Upgrade[],
+  manager: Manager,
+  copy: ProjectCopy,
+  context: RunContext,
+): Promise<Outcomes> {
   const outcomes: Outcomes = {raised: new Map(), reasons: new Map()}
   /** How many had been raised when each was last tried. */
   const triedAt = new Map<Upgrade, number>()
@@ -46,7 +51,7 @@ async function raiseEach(upgrades: readonly Upgrade[], copy: ProjectCopy, contex
       triedAt.set(upgrade, outcomes.raised.size)
       const before = await textsOf(copy)
       try {
-        outcomes.raised.set(upgrade, await copy.project.manager.raise(upgrade, copy))
+        outcomes.raised.set(upgrade, await manager.raise(upgrade, copy))
         outcomes.reasons.delete(upgrade)
       } catch (error) {
         context.signal.throwIfAborted()
@@ -76,12 +81,12 @@ async function rescan(copy: ProjectCopy, known: readonly Finding[], context: Run
 export async function raiseAll(
   upgrades: readonly Upgrade[],
   known: readonly Finding[],
+  manager: Manager,
   copy: ProjectCopy,
   context: RunContext,
 ): Promise<Outcomes> {
-  const {manager} = copy.project
   await manager.begin?.(copy)
-  const {raised, reasons} = await raiseEach(upgrades, copy, context)
+  const {raised, reasons} = await raiseEach(upgrades, manager, copy, context)
   const seen = new Set(known.map(packageOf))
   const ledTo = ({name, from}: Pick<Upgrade, 'name' | 'from'>): [Upgrade, Raised][] =>
     [...raised].filter(([upgrade, {version}]) => upgrade.name === name && version === from)
@@ -93,7 +98,8 @@ export async function raiseAll(
       const upgrade = upgradeFor(findings)
       return upgrade && (!seen.has(key) || ledTo(upgrade).length > 0) ? upgrade : []
     })
-    const further = round < MAX_ROUNDS ? (await raiseEach(next, copy, context)).raised : new Map<Upgrade, Raised>()
+    const further =
+      round < MAX_ROUNDS ? (await raiseEach(next, manager, copy, context)).raised : new Map<Upgrade, Raised>()
     if (further.size === 0) break
     for (const [step, {version, caveats = []}] of further) {
       const own = ledTo(step)

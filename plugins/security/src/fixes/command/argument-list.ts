@@ -1,10 +1,9 @@
 // Does without the shell, by writing the line's words as a list.
 import {endOfOptions} from '../../flow/models/programs.ts'
 import {concatenation} from '../concatenation.ts'
-import type {Edit, Repair} from '../fixer.ts'
+import type {Repair} from '../fixer.ts'
 import {holds} from '../origins/definitions.ts'
-import type {SourceFile} from '../source-file.ts'
-
+import type {Edit, SourceFile} from '../source-file.ts'
 import {dashCaveat, functionFor} from './helpers.ts'
 import type {Launch} from './launch.ts'
 import type {Line, Value} from './lines.ts'

@@ -1,7 +1,6 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import {type Call} from '../calls.ts'
-import type {Edit} from '../fixer.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Call} from '../calls.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf, variableOf} from '../variables.ts'
 import {inlineCode, type Launch, type Listed, listsInPlace, ofWords} from './launch.ts'
 

@@ -1,8 +1,8 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {type Call, callOf} from '../calls.ts'
-import {decline, type Edit} from '../fixer.ts'
+import {decline} from '../fixer.ts'
 import {JAVASCRIPT} from '../languages/javascript.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf, variableOf} from '../variables.ts'
 import {inlineCode, type Launch, ofWords, removalOf} from './launch.ts'
 

@@ -2,10 +2,9 @@
 import type {Span} from '../../code/rule.ts'
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, type Call, callOf} from '../calls.ts'
-import {decline, type Edit} from '../fixer.ts'
-
+import {decline} from '../fixer.ts'
 import {piecesOf} from '../pieces.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf, variableOf} from '../variables.ts'
 
 /** One of the lines that the call may run, as a list. */

@@ -1,7 +1,8 @@
 // Keeps the shell, and quotes each value where it is put into the line.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {conversionOf} from '../concatenation.ts'
-import {decline, type Edit, type Repair} from '../fixer.ts'
+import {decline, type Repair} from '../fixer.ts'
+import type {Edit} from '../source-file.ts'
 import {dashCaveat, functionFor, type Treatment} from './helpers.ts'
 import type {Value} from './lines.ts'
 import {isForWindows} from './programs.ts'

@@ -1,8 +1,9 @@
 // What the cookie fixes of all languages share.
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import {decline, type Edit, type Repair, type Site} from '../fixer.ts'
+import {decline, type Repair, type Site} from '../fixer.ts'
 import {constantOf} from '../origins/parts.ts'
 import type {Project} from '../project.ts'
+import type {Edit} from '../source-file.ts'
 
 export interface Change {
   /** `auto` is Secure on a connection that has TLS. */

@@ -1,8 +1,8 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {argumentAfter, callOf} from '../calls.ts'
-import type {Edit, Site} from '../fixer.ts'
+import type {Site} from '../fixer.ts'
 import {entryOf} from '../origins/sink.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf} from '../variables.ts'
 import {type Change, declineToHide, flagOf, isForScripts, turnedOn} from './flags.ts'
 

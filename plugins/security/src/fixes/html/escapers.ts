@@ -2,14 +2,14 @@
 import type {Language} from '../../code/languages.ts'
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callOf} from '../calls.ts'
-import {decline, type Edit} from '../fixer.ts'
+import {decline} from '../fixer.ts'
 import {isUnshadowed, type Provided} from '../languages/dialect.ts'
 import {dialectOf} from '../languages/index.ts'
 import {isTyped} from '../languages/javascript.ts'
 import {declaredType, definitionsAhead, isVariable} from '../origins/definitions.ts'
 import {functionsNamed} from '../origins/functions.ts'
 import type {Operand} from '../origins/parts.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf} from '../variables.ts'
 
 /** The calls to put round a value, the outermost first. */

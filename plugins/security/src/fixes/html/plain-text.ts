@@ -1,10 +1,9 @@
 // Go sends a body that does not start like HTML as plain text, in which escaping would show as entities.
 import type {Span} from '../../code/rule.ts'
 import {callAt, scopeOf, statementOf, statementsBefore} from '../calls.ts'
-import type {Edit} from '../fixer.ts'
 import {isVariable} from '../origins/definitions.ts'
 import {parametersOf} from '../origins/functions.ts'
-import {nodesUnder, type SourceFile} from '../source-file.ts'
+import {type Edit, nodesUnder, type SourceFile} from '../source-file.ts'
 
 const WRITES_TEXT =
   /^(fmt\.Fprint(f|ln)?|io\.WriteString|http\.(Error|NotFound))\(|^\w+\.(WriteHeader\(|Write\(\[\]byte\()/

@@ -1,6 +1,5 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import type {Edit} from '../fixer.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 
 /** What to call something, and the edits that make the name good. */
 export interface Provided {

@@ -1,6 +1,6 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import {decline, type Edit} from '../fixer.ts'
-import {nodesUnder, type SourceFile} from '../source-file.ts'
+import {decline} from '../fixer.ts'
+import {type Edit, nodesUnder, type SourceFile} from '../source-file.ts'
 import {type Binding, type Dialect, helperIn, isUnshadowed, type Provided} from './dialect.ts'
 
 export interface Style {

@@ -1,9 +1,9 @@
 // Has a filter compare with request data, so that an object in its place is a value and not an operator.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callAt, callOf} from '../calls.ts'
-import {decline, type Edit, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type Site} from '../fixer.ts'
 import {styleOf} from '../languages/javascript.ts'
-import {nodesUnder, type SourceFile} from '../source-file.ts'
+import {type Edit, nodesUnder, type SourceFile} from '../source-file.ts'
 import {evidenceOf} from '../sql/driver.ts'
 import {isLogged} from '../sql/readers.ts'
 import {literalIn} from '../sql/values.ts'

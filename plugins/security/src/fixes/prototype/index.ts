@@ -1,13 +1,13 @@
 // Keys from outside are kept from leading to a prototype.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callAt, callOf, scopeOf} from '../calls.ts'
-import {decline, type Edit, type Fixer} from '../fixer.ts'
+import {decline, type Fixer} from '../fixer.ts'
 import type {Provided} from '../languages/dialect.ts'
 import {isTyped, JAVASCRIPT} from '../languages/javascript.ts'
 import {definitionsOf, isVariable} from '../origins/definitions.ts'
 import {Functions, isFunction, type Place, resultsOf} from '../origins/functions.ts'
 import {choicesOf} from '../origins/parts.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {skippingKeys} from './merges.ts'
 
 // Giving a spare object needs no jump, so it suits a loop, a callback and a recursion alike.

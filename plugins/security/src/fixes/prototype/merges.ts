@@ -1,12 +1,11 @@
 // A merge passes over the keys that would take it into a prototype.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callOf, scopeOf} from '../calls.ts'
-import type {Edit} from '../fixer.ts'
 import type {Provided} from '../languages/dialect.ts'
 import {isTyped, JAVASCRIPT, styled} from '../languages/javascript.ts'
 import {type Definition, definitionsAhead, definitionsOf, holds, isVariable} from '../origins/definitions.ts'
 import {nameOf, parametersOf, resultsOf} from '../origins/functions.ts'
-import {nodesUnder, type SourceFile} from '../source-file.ts'
+import {type Edit, nodesUnder, type SourceFile} from '../source-file.ts'
 
 /** The code that runs once for each key. */
 interface Round {

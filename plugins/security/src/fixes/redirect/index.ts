@@ -1,14 +1,14 @@
 // A redirect's target goes through a check that keeps it on the site.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, type Call, callOf} from '../calls.ts'
-import {decline, type Edit, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type Site} from '../fixer.ts'
 import {declaredType} from '../origins/definitions.ts'
 import {Functions, type Place} from '../origins/functions.ts'
 import {choicesOf, constantOf, endsOf} from '../origins/parts.ts'
 import {dependsOnRequest, ingredientsOf, isMadeElsewhere, isRequestText, wordsOf} from '../origins/request.ts'
 import {entryOf, sinkOf} from '../origins/sink.ts'
 import {piecesOf} from '../pieces.ts'
-import {nodesUnder, type SourceFile} from '../source-file.ts'
+import {type Edit, nodesUnder, type SourceFile} from '../source-file.ts'
 import {valueOf} from '../variables.ts'
 import {checkAt} from './helpers.ts'
 

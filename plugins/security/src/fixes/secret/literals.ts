@@ -1,8 +1,8 @@
 // Where a secret lies among string literals, and the edits that put an expression in its place.
 import type {Span} from '../../code/rule.ts'
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import {decline, type Edit, type Repair} from '../fixer.ts'
-import type {SourceFile} from '../source-file.ts'
+import {decline, type Repair} from '../fixer.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {NOT_A_STRING} from './obstacles.ts'
 
 export interface Literal {

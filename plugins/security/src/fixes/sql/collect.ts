@@ -1,10 +1,10 @@
 // A statement that is built in branches or loops has its values gathered in a list as it grows.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, scopeOf, statementOf, statementsBefore} from '../calls.ts'
-import {decline, type Edit} from '../fixer.ts'
+import {decline} from '../fixer.ts'
 import {dialectOf} from '../languages/index.ts'
 import {isTyped, styleOf} from '../languages/javascript.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import type {Argument} from './driver.ts'
 import type {History} from './history.ts'
 import {around, isRepeatable, mentionsIn} from './order.ts'

@@ -1,8 +1,8 @@
 // What a fix must know of a database library, and of the call that hands it a statement.
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import {decline, type Edit, type Site} from '../fixer.ts'
+import {decline, type Site} from '../fixer.ts'
 import {dialectOf} from '../languages/index.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {manifestOf} from './manifest.ts'
 
 export type Style = '?' | '?1' | '$1' | '%s' | '%(name)s' | ':name' | '$name' | '@name'

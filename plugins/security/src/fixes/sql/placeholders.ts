@@ -1,7 +1,8 @@
 // Puts a placeholder in each slot, and works out the value that goes with it.
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import {decline, type Edit} from '../fixer.ts'
+import {decline} from '../fixer.ts'
 import {dialectOf} from '../languages/index.ts'
+import type {Edit} from '../source-file.ts'
 import type {Atom} from './atoms.ts'
 import {nameOf} from './choose.ts'
 import {declineBuilding} from './collect.ts'

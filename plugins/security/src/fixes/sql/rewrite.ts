@@ -1,9 +1,9 @@
 // Writes a string's expression again with some atoms changed, and without what that leaves idle.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callOf, statementOf} from '../calls.ts'
-import {decline, type Edit} from '../fixer.ts'
+import {decline} from '../fixer.ts'
 import {insideOf} from '../pieces.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {type Atom, prefixOf} from './atoms.ts'
 import {declineBuilding} from './collect.ts'
 import {holds} from './order.ts'

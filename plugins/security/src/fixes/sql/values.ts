@@ -1,11 +1,10 @@
 // The code of a parameter: what the database made of the pasted text, as a value.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, scopeOf} from '../calls.ts'
-import type {Edit} from '../fixer.ts'
 import {dialectOf} from '../languages/index.ts'
 import {styleOf} from '../languages/javascript.ts'
 import {quoteOf} from '../languages/python.ts'
-import type {SourceFile} from '../source-file.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf} from '../variables.ts'
 import type {Atom} from './atoms.ts'
 import type {Driver} from './driver.ts'

@@ -2,8 +2,8 @@
 import {isMap, isNode, isScalar, type Pair, parseDocument, type YAMLMap} from 'yaml'
 import {stringOf, type WorkflowDocument} from '../../code/regions/workflows/document.ts'
 import type {Span, TextEdit} from '../../code/rule.ts'
-import {decline, type Edit} from '../fixer.ts'
-import type {SourceFile} from '../source-file.ts'
+import {decline} from '../fixer.ts'
+import type {Edit, SourceFile} from '../source-file.ts'
 import {edited} from '../text-edits.ts'
 import type {Step} from './steps.ts'
 

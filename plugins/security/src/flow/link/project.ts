@@ -1,14 +1,6 @@
-import type {Module} from '../ir.ts'
 import {Imports} from './imports.ts'
-import type {Outline} from './outline.ts'
-import {SourceModule} from './source-module.ts'
+import {type ProjectFile, SourceModule} from './source-module.ts'
 import {Units} from './units.ts'
-
-export interface ProjectFile {
-  readonly outline: Outline
-  readonly load: () => Module
-  readonly read: () => string
-}
 
 /** The files that data can flow through. Each is loaded when something first asks for it. */
 export class Project {

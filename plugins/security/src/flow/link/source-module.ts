@@ -1,6 +1,12 @@
 import type {FunctionDefinition, Module, Node} from '../ir.ts'
-import type {ProjectFile} from './project.ts'
-import type {Unit, Units} from './units.ts'
+import type {Outline} from './outline.ts'
+import {type Unit, Units} from './units.ts'
+
+export interface ProjectFile {
+  readonly outline: Outline
+  readonly load: () => Module
+  readonly read: () => string
+}
 
 /** In the place of a body that has been let go of. */
 const RELEASED: Node[] = ['', '']

@@ -1,7 +1,6 @@
 import type {FlowRule, RunnableRule, SyntaxMatcher} from '../../code/rule.ts'
 import type {FlowLanguage} from '../ir.ts'
-import {type Hint, hintOf} from '../solve/hints.ts'
-import type {Origin} from '../solve/taint.ts'
+import type {Origin} from '../solve/domain.ts'
 import {BITS, INJECTIONS, maskOf, type Strength} from '../weaknesses.ts'
 import type {Entry, Guard, Model, Pass, Protection, Sanitiser, Sink, Source} from './model.ts'
 import {NameTable} from './name-table.ts'
@@ -48,6 +47,16 @@ function knownSource({
       (isStructured ? 0 : BITS.nosql) |
       (strength === 'guessable' ? 0 : BITS.random),
   }
+}
+
+export type Hint = 'cleans' | 'accepts' | 'refuses' | 'throws'
+
+export function hintOf(word: string): Hint | undefined {
+  if (/saniti[sz]|purif|(?<!un_?)(escape|quote)|^_?(make_?|ensure_?)?safe(?!_?(get|load|call))/i.test(word))
+    return 'cleans'
+  if (/^_?(is|has)_?(valid|safe|allowed|legal|whitelisted)/i.test(word)) return 'accepts'
+  if (/^_?(is|has|contains)_?(invalid|unsafe|illegal|dangerous|forbidden)/i.test(word)) return 'refuses'
+  return /^_?(validate|(assert|ensure|check)_?(valid|safe))/i.test(word) ? 'throws' : undefined
 }
 
 /** What the models make of a member's name, which spares building full names for the many that they do not know. */

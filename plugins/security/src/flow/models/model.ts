@@ -5,8 +5,8 @@
 // of which nothing else is known is named as it is written, after a `~`: `~db.query`.
 import type {Conditions, Part} from '../../code/rule.ts'
 import type {FlowLanguage} from '../ir.ts'
-import type {Behaviour} from '../solve/behaviours.ts'
 import type {Strength, Weakness} from '../weaknesses.ts'
+import type {Behaviour} from './behaviour.ts'
 
 export interface Source {
   /** Fields and variables, or with `()` the results of calls. A call gives the same data to its callbacks. */

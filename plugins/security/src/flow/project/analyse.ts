@@ -1,13 +1,15 @@
 import type {FileType} from '../../code/languages.ts'
 import type {Match, RunnableRule} from '../../code/rule.ts'
 import type {FlowLanguage} from '../ir.ts'
-import {Project, type ProjectFile} from '../link/project.ts'
+import {Project} from '../link/project.ts'
+import type {ProjectFile} from '../link/source-module.ts'
 import {lowerFile} from '../lower/index.ts'
 import {Library} from '../models/library.ts'
 import type {Model} from '../models/model.ts'
 import {type Candidate, Reporter} from '../report/candidates.ts'
 import {mergeCandidates} from '../report/merge.ts'
-import {Solver} from '../solve/solver.ts'
+import type {Solver} from '../solve/run.ts'
+import {WorklistSolver} from '../solve/solver.ts'
 import {type IndexedFile, REPORT} from './staleness.ts'
 
 export interface Knowledge {
@@ -42,7 +44,7 @@ export class Analysis {
   ) {
     const libraries = librariesOf(knowledge)
     this.project = new Project(files, manifests)
-    this.#solver = new Solver(
+    this.#solver = new WorklistSolver(
       this.project,
       (language) => (libraries[language] ??= new Library(language, knowledge.models, knowledge.rules)),
       characters,

@@ -1,19 +1,7 @@
 import {createRequire} from 'node:module'
-import type {ScanReport, ScanRequest} from '@terminal221b/contracts'
+import type {ScanRequest} from '@terminal221b/contracts'
 import {pacer} from '../../code/source-files.ts'
-import type {Model} from '../models/model.ts'
-import type {Candidate} from '../report/candidates.ts'
-
-export interface FlowSettings {
-  readonly custom: readonly Model[]
-  /** Changes with the code of the engine. */
-  readonly version: string
-  readonly cacheFolder?: string
-}
-
-/** Plain data, which a thread can be given. */
-export type FlowRequest = FlowSettings & Pick<ScanRequest, 'root' | 'files' | 'related' | 'changedLines'>
-export type FlowReport = Required<Pick<ScanReport, 'skipped' | 'failed'>> & {readonly candidates: Candidate[]}
+import type {FlowReport, FlowSettings} from './scan-project.ts'
 
 /** With more, it pays to leave this thread to the other scanners. */
 const FILES_WORTH_A_THREAD = 300

@@ -1,23 +1,31 @@
 import {hash} from 'node:crypto'
+import type {ScanReport, ScanRequest} from '@terminal221b/contracts'
 import {decodeText} from '@terminal221b/kit/text'
 import {CODE_RULES} from '../../code/rules/index.ts'
 import {readSource} from '../../code/source-files.ts'
 import type {Outline} from '../link/outline.ts'
-import type {ProjectFile} from '../link/project.ts'
+import type {ProjectFile} from '../link/source-module.ts'
 import {MODELS} from '../models/index.ts'
+import type {Model} from '../models/model.ts'
+import type {Candidate} from '../report/candidates.ts'
 import {mergeCandidates} from '../report/merge.ts'
 import {Analysis} from './analyse.ts'
-import type {FlowReport, FlowRequest} from './follow.ts'
 import {lowerAll} from './lower-all.ts'
-import {type Done, type Job, unpack} from './lower-share.ts'
-import {sourcesOf} from './sources.ts'
+import {type Done, unpack} from './lower-share.ts'
+import {type ProjectSources, sourcesOf} from './sources.ts'
 import {extendedGraph, type Index, type IndexedFile, staleFiles} from './staleness.ts'
 import {idOf, keyOf, Store} from './store.ts'
 
-export interface ProjectSources {
-  readonly sources: readonly (Job & {readonly size: number; readonly digest: string})[]
-  readonly manifests: ReadonlyMap<string, string>
+export interface FlowSettings {
+  readonly custom: readonly Model[]
+  /** Changes with the code of the engine. */
+  readonly version: string
+  readonly cacheFolder?: string
 }
+
+/** Plain data, which a thread can be given. */
+export type FlowRequest = FlowSettings & Pick<ScanRequest, 'root' | 'files' | 'related' | 'changedLines'>
+export type FlowReport = Required<Pick<ScanReport, 'skipped' | 'failed'>> & {readonly candidates: Candidate[]}
 
 /** Is told how much is done, from 0 to 1, and lets other work run. */
 type Pause = (done: number) => Promise<void> | undefined

@@ -6,7 +6,12 @@ import {decodeText} from '@terminal221b/kit/text'
 import {type FileType, languageOf, typeOfPath} from '../../code/languages.ts'
 import {readSource, typeOfFile} from '../../code/source-files.ts'
 import {MANIFEST} from '../link/imports.ts'
-import type {ProjectSources} from './scan-project.ts'
+import type {Job} from './lower-share.ts'
+
+export interface ProjectSources {
+  readonly sources: readonly (Job & {readonly size: number; readonly digest: string})[]
+  readonly manifests: ReadonlyMap<string, string>
+}
 
 const LANGUAGES = new Set(['javascript', 'python', 'java', 'go', 'rust', 'template'])
 

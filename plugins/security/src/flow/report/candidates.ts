@@ -4,9 +4,9 @@ import {isTestPath} from '@terminal221b/kit/findings'
 import {Lines} from '../../code/findings.ts'
 import type {FlowRule, Match, TextEdit} from '../../code/rule.ts'
 import type {SourceModule} from '../link/source-module.ts'
-import type {Closure, Frame, Hit} from '../solve/frame.ts'
+import type {Closure, Frame, Hit} from '../solve/domain.ts'
 import {framesInside} from '../solve/functions.ts'
-import type {Solver} from '../solve/solver.ts'
+import type {Solver} from '../solve/run.ts'
 import {isFromSource} from '../solve/taint.ts'
 import {type Note, type Step, stepsOf} from '../solve/trace.ts'
 import {LIKELY_CLEAN, type Strength} from '../weaknesses.ts'
@@ -60,7 +60,7 @@ export class Reporter {
     solver.summaryOf(top)
     for (const [index, {outer}] of module.ir.functions.entries()) if (outer === -1) top.closureOf(index)
     const library = isTestPath(module.path) && solver.libraryOf(module.ir.language)
-    framesInside(top, (frame) => {
+    framesInside(this.#solver, top, (frame) => {
       if (library && frame.module === module && frame.closure && isIdle(frame.closure.definition, module.ir, library))
         return
       solver.summaryOf(frame)

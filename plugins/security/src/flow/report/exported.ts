@@ -1,10 +1,9 @@
 import {CONSTRUCTOR, type FunctionDefinition} from '../ir.ts'
 import type {SourceModule} from '../link/source-module.ts'
 import {classIn} from '../solve/classes.ts'
-import type {Closure} from '../solve/frame.ts'
+import {type Closure, NONE, type Value} from '../solve/domain.ts'
 import {commonJsExports, exportOf} from '../solve/modules.ts'
-import type {Solver} from '../solve/solver.ts'
-import {NONE, type Value} from '../solve/value.ts'
+import type {Solver} from '../solve/run.ts'
 
 const MAX_DEPTH = 3
 
@@ -48,7 +47,7 @@ export class Exported {
       }
     }
     units.within(module.unit('%exports'), () => {
-      const run = this.#solver.frameOf(module).outside
+      const run = this.#solver.outside(this.#solver.frameOf(module))
       visit(commonJsExports(this.#solver, module), 0)
       for (const [name] of module.ir.exports ?? NONE) visit(exportOf(run, {kind: 'module', module}, name), 0)
     })

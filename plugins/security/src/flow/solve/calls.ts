@@ -1,13 +1,13 @@
-import {type Assign, type Call, CONSTRUCTOR, type Entry, type Node, NUMBER_TYPE, TEXT_TYPE} from '../ir.ts'
+import {type Call, CONSTRUCTOR, type Node, NUMBER_TYPE, TEXT_TYPE} from '../ir.ts'
 import {lastNameOf} from '../link/outline.ts'
 import {BITS} from '../weaknesses.ts'
-import {classIn, hasBody, ProjectClass} from './classes.ts'
-import {evaluate} from './evaluate.ts'
-import type {Closure} from './frame.ts'
+import {classesOffering, classIn} from './classes.ts'
+import {type Closure, NEVER, NONE, type ProjectClass, type Reference, type Value} from './domain.ts'
 import {hinted} from './hints.ts'
+import type {Invocation} from './invocation.ts'
 import {callLibrary, hasModel} from './library-calls.ts'
 import {memberNames, methodOf} from './members.ts'
-import {commonJsExports} from './modules.ts'
+import {targetsOf} from './modules.ts'
 import {extendedNames, named, writtenWord} from './names.ts'
 import {checkSetting, isSuper} from './places.ts'
 import {noteDescent} from './prototypes.ts'
@@ -16,40 +16,9 @@ import {afterSchema} from './schema-behaviours.ts'
 import {checkSecretName} from './sinks.ts'
 import {callClosure} from './summaries.ts'
 import {instanceOf} from './types.ts'
-import {
-  elementOf,
-  HARMLESS,
-  join,
-  madeFrom,
-  NEVER,
-  NONE,
-  opened,
-  type Reference,
-  taintsIn,
-  type Value,
-  withFields,
-  valueWith,
-} from './value.ts'
+import {elementOf, HARMLESS, join, madeFrom, opened, taintsIn, valueWith, withFields} from './value.ts'
 import {inheritedMember, readVariable, selfVariable} from './variables.ts'
 import {UNKNOWN_ORIGIN} from './taint.ts'
-
-/** A call with its operands evaluated, or an assignment with its value. */
-export interface Invocation {
-  /** Absent where the code has no call of its own, as for a callback. */
-  readonly node?: Call | Assign | Entry
-  readonly at: number
-  readonly receiver?: Value
-  readonly receiverNode?: Node
-  readonly args: readonly Value[]
-  /** For each of `args`, its index among the node's arguments, if it is one of them. */
-  readonly places?: readonly (number | undefined)[]
-  readonly keywords?: ReadonlyMap<string, Value>
-  /** What a spread of unknown length gives to each further parameter. */
-  readonly spread?: Value
-  readonly value?: Value
-  /** The constructor's result is its receiver. */
-  readonly builds?: boolean
-}
 
 /** Too common for a project's method of the name to be the one that is meant. */
 const COMMON_METHOD =
@@ -62,7 +31,7 @@ function invocationOf(run: Run, node: Call, receiver?: Value, receiverNode?: Nod
   let spread: Value | undefined
   for (let index = 0; index < node.args.length; index++) {
     const arg = node.args[index] as Node
-    const value = evaluate(run, arg)
+    const value = run.evaluate(arg)
     const op = typeof arg === 'object' ? arg.op : undefined
     if (typeof arg === 'object' && arg.op === 'entry') {
       const name = String((arg.key as {value?: unknown}).value)
@@ -137,16 +106,6 @@ function fitting<Target extends Reference>(targets: readonly Target[], {args}: I
   return fit.filter((_, index) => scores[index] === best)
 }
 
-export function targetsOf(run: Run, {references}: Value): readonly Reference[] {
-  if (references.every((each) => each.kind === 'class' || (each.kind === 'closure' && hasBody(each)))) return references
-  return references
-    .flatMap((each) => (each.kind === 'module' ? commonJsExports(run.solver, each.module).references : each))
-    .flatMap((each) =>
-      each.kind === 'instance' && run.module.ir.language === 'python' ? each.of.methods('__call__') : each,
-    )
-    .filter((each) => each.kind === 'class' || each.kind === 'resolver' || (each.kind === 'closure' && hasBody(each)))
-}
-
 function callTarget(run: Run, target: Reference, call: Invocation): Value {
   if (target.kind === 'resolver') {
     target.value = join(target.value, run.state.settle(call.args[0] ?? HARMLESS))
@@ -196,7 +155,7 @@ function guessedMethods(run: Run, name: string, {receiver, args}: Invocation): r
     !args.some((arg) => taintsIn(arg).some(({origin}) => origin !== UNKNOWN_ORIGIN))
   )
     return NONE
-  const methods = ProjectClass.offering(run.solver, `method ${name}`, 1).flatMap((each) =>
+  const methods = classesOffering(run.solver, `method ${name}`, 1).flatMap((each) =>
     each.scope.module.ir.language === language ? each.methods(name) : NONE,
   )
   const [first] = methods
@@ -241,7 +200,7 @@ export function evaluateCall(run: Run, node: Call): Value {
   if (calleeNode === 'super' && language === 'javascript')
     calleeNode = {op: 'member', object: 'super', name: CONSTRUCTOR, at: node.at}
   if (typeof calleeNode !== 'object' || calleeNode.op !== 'member') {
-    const callee = evaluate(run, calleeNode)
+    const callee = run.evaluate(calleeNode)
     if (typeof calleeNode === 'object' && calleeNode.op === 'function')
       Object.assign(callee.references[0] ?? {}, {isArgument: true})
     const word = writtenWord(run, calleeNode)
@@ -251,7 +210,7 @@ export function evaluateCall(run: Run, node: Call): Value {
   }
   const {object, at} = calleeNode
   const name = calleeNode.name === '__init__' ? CONSTRUCTOR : calleeNode.name
-  const [receiver, found] = isSuper(object) ? inherited(run, name) : [evaluate(run, object)]
+  const [receiver, found] = isSuper(object) ? inherited(run, name) : [run.evaluate(object)]
   const {isCall, hasResult} = run.library.word(name)
   let method = found ?? methodOf(run, receiver, name, at)
   const call = invocationOf(run, node, receiver, object)

@@ -3,11 +3,12 @@ import {codeAround} from '../../code/code-around.ts'
 import type {Check, Conditions, Fix, Part, Span, TextEdit} from '../../code/rule.ts'
 import type {Constant, Node} from '../ir.ts'
 import {nodesIn} from '../lower/walk.ts'
-import type {Invocation} from './calls.ts'
 import {classIn} from './classes.ts'
+import {NONE, type Value} from './domain.ts'
+import type {Invocation} from './invocation.ts'
 import {writtenWord} from './names.ts'
 import type {Run} from './run.ts'
-import {HARMLESS, NONE, type Value} from './value.ts'
+import {HARMLESS} from './value.ts'
 
 export interface Operand {
   readonly value: Value

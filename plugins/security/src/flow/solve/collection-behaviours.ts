@@ -1,13 +1,16 @@
+import type {CollectionBehaviour} from '../models/behaviour.ts'
 import {BITS} from '../weaknesses.ts'
-import type {Behaviours, Operands} from './behaviours.ts'
 import {jump} from './control.ts'
+import {NEVER, NONE, type Reference, type Value} from './domain.ts'
 import {withContents} from './evaluate.ts'
-import {factsIf, NO_FACTS, settled, tested} from './facts.ts'
+import {factsIf, settled, tested} from './facts.ts'
 import {containment, ownership, positionTest, shownIfNotAmong} from './guards.ts'
 import {callBack, deferCallback} from './library-calls.ts'
 import {indexOf} from './members.ts'
 import {update, withKey} from './places.ts'
-import {isFromSource, stepped, union, taintWith} from './taint.ts'
+import type {Behaviours, Operands} from './run.ts'
+import {NO_FACTS} from './subject.ts'
+import {isFromSource, stepped, taintWith, union} from './taint.ts'
 import {
   collectionOf,
   elementOf,
@@ -17,17 +20,13 @@ import {
   listOf,
   madeFrom,
   mapOwnTaints,
-  NEVER,
-  NONE,
   opened,
-  type Reference,
   referenceTo,
   soleConstant,
   unknownValue,
-  type Value,
+  valueWith,
   withElement,
   withFields,
-  valueWith,
 } from './value.ts'
 
 function changed({run, place}: Operands, value: Value): Value {
@@ -248,4 +247,4 @@ export const COLLECTION_BEHAVIOURS = {
   contains: ({target, others: [item]}) => item && containment(target, item),
   position: ({target, others: [item]}) => item && positionTest(target, item),
   owns: ({run, target, others: [key]}) => key && ownership(target, key, run.activation.definition?.body?.length === 1),
-} satisfies Behaviours
+} satisfies Behaviours<CollectionBehaviour>

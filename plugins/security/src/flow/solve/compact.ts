@@ -1,7 +1,7 @@
 // A summary is used at every call, so it keeps only what a caller can do something with.
-import type {Frame} from './frame.ts'
-import {derived, isFromSource, isInert, type Taint, union, UNKNOWN_ORIGIN} from './taint.ts'
-import {HARMLESS, mapContents, NONE, taintsIn, type Value, valueWith} from './value.ts'
+import {type Frame, NONE, type Taint, type Value} from './domain.ts'
+import {derived, isFromSource, isInert, union, UNKNOWN_ORIGIN} from './taint.ts'
+import {HARMLESS, mapContents, taintsIn, valueWith} from './value.ts'
 
 const MAX_DEPTH = 2
 const MAX_FIELDS_WITH_DATA = 12

@@ -1,13 +1,15 @@
 // Branches, loops and jumps.
 import type {If, Loop, Node, Switch, Try} from '../ir.ts'
-import {evaluate} from './evaluate.ts'
-import {either, factsIf, NO_FACTS} from './facts.ts'
-import {recordExit} from './functions.ts'
-import {equality} from './operators.ts'
+import {NEVER, NONE, type Value} from './domain.ts'
+import {equality, noteTested} from './equality.ts'
+import {either, factsIf} from './facts.ts'
+import {applyRoles} from './roles.ts'
 import type {JumpTarget, Run} from './run.ts'
+import {checkReturnedHtml, checkSecretName} from './sinks.ts'
 import {type Outcome, UNCHANGED} from './state.ts'
-import {ELEMENT, type Subject, UNKNOWN_ORIGIN} from './taint.ts'
-import {HARMLESS, join, NEVER, NULL, opened, taintsIn, truthOf, type Value, withElement, valueWith} from './value.ts'
+import {NO_FACTS, type Subject} from './subject.ts'
+import {ELEMENT, stepped, UNKNOWN_ORIGIN} from './taint.ts'
+import {HARMLESS, join, mapOwnTaints, NULL, opened, taintsIn, truthOf, valueWith, withElement} from './value.ts'
 
 /** Loops nested deeper are run once, since each level doubles the work. */
 const MAX_REPEATED_DEPTH = 3
@@ -16,9 +18,48 @@ export function execute(run: Run, nodes: readonly Node[]): Value {
   let value = NULL
   for (const node of nodes) {
     if (run.state.isDead) break
-    value = evaluate(run, node)
+    value = run.evaluate(node)
   }
   return run.state.isDead ? NEVER : value
+}
+
+export function recordExit(run: Run, given: Value, place?: {at: number; end: number}): void {
+  const {state, activation, frame, summary} = run
+  const {definition, entry, outer} = activation
+  let value = state.settle(given)
+  if (place && definition) {
+    checkSecretName(run, definition.name, value, place, true)
+    if (!entry) checkReturnedHtml(run, value, place)
+    const roles = entry?.returns ? run.library.calls.find([entry.returns]) : NONE
+    const node = {op: 'call' as const, callee: '', args: [], at: place.at, end: place.end, spans: []}
+    // Flask takes a body with a status, too.
+    if (roles.length > 0)
+      applyRoles(run, roles, {
+        node,
+        at: place.at,
+        args: (run.module.ir.language === 'python' && value.items) || [value],
+      })
+    const step = run.step(place.at, 'returned')
+    value = mapOwnTaints(value, (taint) => stepped(taint, step))
+  }
+  if (outer) {
+    const outcome = state.since(activation.mark)
+    return void activation.exits.push({value, facts: outcome.facts, outcome})
+  }
+  activation.exits.push({value, facts: state.facts.size > 0 ? new Map(state.facts) : NO_FACTS})
+  for (const variable of frame.cells.keys()) {
+    const now = state.get(variable)
+    if (now) run.finalCells.set(variable, join(run.finalCells.get(variable) ?? NEVER, state.settle(now)))
+  }
+  for (const variable of run.mutated) {
+    const index = variable - (definition?.firstVariable ?? Infinity)
+    const now = state.get(variable)
+    if (!now || index < 0 || index > (definition?.parameters.length ?? 0)) continue
+    const isArgument = now.taints.some(
+      ({origin, path, isExact}) => origin.frame === frame && origin.index === index && isExact && !path,
+    )
+    if (isArgument || now.text) summary.changes.set(index, join(summary.changes.get(index) ?? NEVER, state.settle(now)))
+  }
 }
 
 export function leave(run: Run, value: Value, place: {at: number; end: number}): Value {
@@ -44,17 +85,9 @@ function catching(run: Run, takes: JumpTarget['takes'], work: () => void): Outco
   return target.outcomes
 }
 
-/** A function that branches on a parameter is worth analysing apart for a constant argument. */
-export function noteTested(run: Run, {taints}: Value): void {
-  for (const {origin, path, isExact} of taints) {
-    if (origin.frame === run.frame && isExact && !path && origin.index < 31)
-      run.summary.asksConstant |= 1 << origin.index
-  }
-}
-
 export function evaluateIf(run: Run, node: If): Value {
   const {state} = run
-  const test = evaluate(run, node.test)
+  const test = run.evaluate(node.test)
   const truth = truthOf(test)
   if (truth !== undefined) return execute(run, truth ? node.then : node.else)
   noteTested(run, test)
@@ -98,7 +131,7 @@ export function evaluateLoop(run: Run, node: Loop): Value {
   let isGuard = false
   const mark = state.mark()
   const round = (): void => {
-    const test = node.test === undefined ? HARMLESS : evaluate(run, node.test)
+    const test = node.test === undefined ? HARMLESS : run.evaluate(node.test)
     if (truthOf(test) === false) return
     isGuard = (test.test?.whenFalse.size ?? 0) > 0
     const ended = run.branch(() => {
@@ -106,7 +139,7 @@ export function evaluateLoop(run: Run, node: Loop): Value {
       let last: Outcome | undefined
       const continued = catching(run, 'continue', () => (last = run.branch(() => execute(run, node.body))))
       state.merge([last, ...continued])
-      if (node.update !== undefined && !state.isDead) evaluate(run, node.update)
+      if (node.update !== undefined && !state.isDead) run.evaluate(node.update)
     })
     proven = ended?.facts ?? NO_FACTS
     state.merge([ended, UNCHANGED])
@@ -120,7 +153,7 @@ export function evaluateLoop(run: Run, node: Loop): Value {
   run.loopDepth--
   state.merge([state.rewind(mark), ...exits])
   // It went on until the test failed, as when something is taken out while any is left.
-  if (isGuard && exits.length === 0 && node.test !== undefined) state.assume(factsIf(evaluate(run, node.test), false))
+  if (isGuard && exits.length === 0 && node.test !== undefined) state.assume(factsIf(run.evaluate(node.test), false))
   // What each round shows of its element is true of them all, and of none if there were none.
   if (exits.length === 0) state.assume(new Map([...proven].filter(([subject]) => isElement(subject))))
   return HARMLESS
@@ -128,9 +161,9 @@ export function evaluateLoop(run: Run, node: Loop): Value {
 
 export function evaluateSwitch(run: Run, node: Switch): Value {
   const {state} = run
-  const subject = evaluate(run, node.subject)
+  const subject = run.evaluate(node.subject)
   noteTested(run, subject)
-  const tests = node.cases.map((each) => each.tests.map((test) => equality(run, subject, evaluate(run, test))))
+  const tests = node.cases.map((each) => each.tests.map((test) => equality(run, subject, run.evaluate(test))))
   const certain = tests.findIndex((results) => results.some((result) => truthOf(result) === true))
   const unmatched = (): void => tests.flat().forEach((result) => state.assume(factsIf(result, false)))
   const ends: (Outcome | undefined)[] = []

@@ -1,11 +1,9 @@
 // Which functions a framework calls, by how they are declared.
 import {type Node, TEXT_TYPE} from '../ir.ts'
 import type {Entry} from '../models/model.ts'
-import {evaluate} from './evaluate.ts'
-import type {Closure} from './frame.ts'
+import {type Closure, type Frame, NONE} from './domain.ts'
 import {writtenWord} from './names.ts'
-import type {Run} from './run.ts'
-import {NONE} from './value.ts'
+import type {Run, Solver} from './run.ts'
 
 /** The names of decorators, annotations or a parameter's default, without their arguments. */
 export function decoratorNames(run: Run, decorators: readonly Node[] | undefined): readonly string[] {
@@ -15,7 +13,7 @@ export function decoratorNames(run: Run, decorators: readonly Node[] | undefined
     // A route's decorator belongs to an object, which only running its whole file would tell.
     if (typeof node === 'object') return node.op === 'member' ? [`~${writtenWord(run, node.object)}.${word}`] : NONE
     const isImported = typeof node === 'string' || run.module.ir.variables[node]?.definition !== undefined
-    return [...(isImported ? evaluate(run, node).names : NONE), `~${word}`]
+    return [...(isImported ? run.evaluate(node).names : NONE), `~${word}`]
   })
 }
 
@@ -58,4 +56,12 @@ export function entryOf(run: Run, closure: Closure): Entry | undefined {
       (!gate || run.module.mentions(gate)) &&
       (!unlessListedIn || isUnlisted(run, closure, unlessListedIn)),
   )
+}
+
+const entryKeys = new WeakMap<Entry, string>()
+
+export function variantFor(solver: Solver, closure: Closure, entry: Entry | undefined): Frame {
+  if (!entry) return solver.variantOf(closure)
+  if (!entryKeys.has(entry)) entryKeys.set(entry, JSON.stringify([entry.parameters, entry.rest, entry.returns]))
+  return solver.variantOf(closure, entryKeys.get(entry), undefined, entry)
 }

@@ -2,7 +2,8 @@ import type {Node} from '../ir.ts'
 import {BITS} from '../weaknesses.ts'
 import {evaluateCall} from './calls.ts'
 import {evaluateIf, evaluateLoop, evaluateSwitch, evaluateTry, execute, jump, leave} from './control.ts'
-import {factsIf, NO_FACTS} from './facts.ts'
+import {NEVER, type Value} from './domain.ts'
+import {factsIf} from './facts.ts'
 import {resultOf} from './go-behaviours.ts'
 import {indexOf, memberOf} from './members.ts'
 import {imported} from './modules.ts'
@@ -10,6 +11,7 @@ import {writtenWord} from './names.ts'
 import {evaluateBinary} from './operators.ts'
 import {assign, checkSetting, noteStored} from './places.ts'
 import {OverBudget, type Run} from './run.ts'
+import {NO_FACTS} from './subject.ts'
 import {cleaned, union} from './taint.ts'
 import {concatenated} from './text.ts'
 import {typed} from './types.ts'
@@ -23,17 +25,15 @@ import {
   listOf,
   madeFrom,
   mapTaints,
-  NEVER,
   NULL,
   opened,
   referenceTo,
   soleConstant,
   truthOf,
   unknownValue,
-  type Value,
+  valueWith,
   withElement,
   withFields,
-  valueWith,
 } from './value.ts'
 import {readGlobal, readVariable} from './variables.ts'
 

@@ -1,20 +1,8 @@
 import {INJECTIONS} from '../weaknesses.ts'
-import {cleaned, type Subject, type Taint, withCleaned} from './taint.ts'
-import {HARMLESS, mapTaints, type Value, valueWith} from './value.ts'
-
-/** What guards have shown: the weaknesses for which each subject is harmless. */
-export type Facts = ReadonlyMap<Subject, number>
-
-export interface Test {
-  readonly whenTrue: Facts
-  readonly whenFalse: Facts
-  /** The value is a position, for which true means found. This is what position 0 shows. */
-  readonly atStart?: Facts
-  /** The value is the name of this one's type. */
-  readonly typeOf?: Value
-}
-
-export const NO_FACTS: Facts = new Map()
+import type {Taint, Value} from './domain.ts'
+import {type Facts, NO_FACTS, type Subject} from './subject.ts'
+import {cleaned, withCleaned} from './taint.ts'
+import {constantOf, HARMLESS, mapTaints, truthOf, valueWith} from './value.ts'
 
 export function factsAbout(taints: readonly Taint[], mask: number): Facts {
   if (taints.length === 0 || mask === 0) return NO_FACTS
@@ -75,4 +63,9 @@ export function tested(whenTrue: Facts, whenFalse = NO_FACTS): Value {
 export function settled(value: Value, facts: Facts, more = NO_FACTS): Value {
   if (facts.size + more.size === 0) return value
   return mapTaints(value, (taint) => cleaned(taint, shownOf(taint.subject, facts, more)))
+}
+
+export const flipped = (value: Value): Value => {
+  const truth = truthOf(value)
+  return truth === undefined ? tested(factsIf(value, false), factsIf(value, true)) : constantOf(!truth)
 }

@@ -1,61 +1,21 @@
 // Running a function's body: for its summary, or in place inside the function that it is written in.
 import type {FunctionDefinition} from '../ir.ts'
-import type {Invocation} from './calls.ts'
 import {addedTo, compacted} from './compact.ts'
-import {execute} from './control.ts'
-import {entryOf} from './entries.ts'
-import {both, either, type Facts, factsIf, NO_FACTS} from './facts.ts'
-import type {Closure} from './frame.ts'
+import {execute, recordExit} from './control.ts'
+import {type Closure, type Frame, NEVER, NONE, type Taint, type Value} from './domain.ts'
+import {entryOf, variantFor} from './entries.ts'
+import {both, either, factsIf} from './facts.ts'
+import {argumentNode, arranged, type Invocation} from './invocation.ts'
 import {bindParameters, symbolicArguments} from './parameters.ts'
 import {update} from './places.ts'
 import {checkMerges} from './prototypes.ts'
-import {applyRoles} from './roles.ts'
-import type {Activation, Exit, Run} from './run.ts'
-import {addHit, checkReturnedHtml, checkSecretName} from './sinks.ts'
-import {argumentNode, arranged, variantFor} from './summaries.ts'
-import {stepped, type Subject, type Taint, taintWith} from './taint.ts'
+import type {Activation, Exit, Run, Solver} from './run.ts'
+import {addHit} from './sinks.ts'
+import {type Facts, NO_FACTS, type Subject} from './subject.ts'
+import {taintWith} from './taint.ts'
 import {typed} from './types.ts'
-import {collectionOf, join, listOf, mapOwnTaints, NEVER, NONE, NULL, truthOf, type Value, valueWith} from './value.ts'
+import {collectionOf, join, listOf, NULL, truthOf, valueWith} from './value.ts'
 import {writeVariable} from './variables.ts'
-
-export function recordExit(run: Run, given: Value, place?: {at: number; end: number}): void {
-  const {state, activation, frame, summary} = run
-  const {definition, entry, outer} = activation
-  let value = state.settle(given)
-  if (place && definition) {
-    checkSecretName(run, definition.name, value, place, true)
-    if (!entry) checkReturnedHtml(run, value, place)
-    const roles = entry?.returns ? run.library.calls.find([entry.returns]) : NONE
-    const node = {op: 'call' as const, callee: '', args: [], at: place.at, end: place.end, spans: []}
-    // Flask takes a body with a status, too.
-    if (roles.length > 0)
-      applyRoles(run, roles, {
-        node,
-        at: place.at,
-        args: (run.module.ir.language === 'python' && value.items) || [value],
-      })
-    const step = run.step(place.at, 'returned')
-    value = mapOwnTaints(value, (taint) => stepped(taint, step))
-  }
-  if (outer) {
-    const outcome = state.since(activation.mark)
-    return void activation.exits.push({value, facts: outcome.facts, outcome})
-  }
-  activation.exits.push({value, facts: state.facts.size > 0 ? new Map(state.facts) : NO_FACTS})
-  for (const variable of frame.cells.keys()) {
-    const now = state.get(variable)
-    if (now) run.finalCells.set(variable, join(run.finalCells.get(variable) ?? NEVER, state.settle(now)))
-  }
-  for (const variable of run.mutated) {
-    const index = variable - (definition?.firstVariable ?? Infinity)
-    const now = state.get(variable)
-    if (!now || index < 0 || index > (definition?.parameters.length ?? 0)) continue
-    const isArgument = now.taints.some(
-      ({origin, path, isExact}) => origin.frame === frame && origin.index === index && isExact && !path,
-    )
-    if (isArgument || now.text) summary.changes.set(index, join(summary.changes.get(index) ?? NEVER, state.settle(now)))
-  }
-}
 
 /** What the function's being true, or false, shows. In Go that is said of its error, which is its last result. */
 function withTest(run: Run, result: Value, exits: readonly Exit[]): Value {
@@ -120,7 +80,7 @@ export function runInPlace(run: Run, closure: Closure, call: Invocation): Value 
 }
 
 /** The functions of a frame that nothing in it has followed, and those that it hands to a framework. */
-export function framesInside({closures, handlers, solver}: Run['frame'], each: (frame: Run['frame']) => void): void {
+export function framesInside(solver: Solver, {closures, handlers}: Frame, each: (frame: Frame) => void): void {
   for (const [closure, entry] of handlers) each(variantFor(solver, closure, entry))
   for (const closure of closures.values()) {
     if (closure.definition.body && !(closure.isArgument && closure.isFollowed)) each(solver.variantOf(closure))
@@ -178,7 +138,7 @@ export function runFrame(run: Run): void {
   for (const [variable, value] of run.finalCells) frame.cells.set(variable, closure ? compacted(value, frame) : value)
   // A file's own functions wait until they are called, or until the file is reported on.
   if (!closure) return
-  framesInside(frame, (inner) => {
+  framesInside(run.solver, frame, (inner) => {
     const {hits, matches, writes, callbacks} = solver.summaryOf(inner)
     for (const hit of hits) addHit(run, hit)
     if (inner.module === frame.module) summary.matches.push(...matches)

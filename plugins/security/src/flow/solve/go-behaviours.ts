@@ -1,11 +1,14 @@
 // What only Go has: several results, and the ways of its standard library.
+import type {GoBehaviour} from '../models/behaviour.ts'
 import {BITS, URLS} from '../weaknesses.ts'
-import type {Behaviours} from './behaviours.ts'
 import {maskIfNotFound} from './characters.ts'
-import {factsAbout, NO_FACTS, tested} from './facts.ts'
+import type {Value} from './domain.ts'
+import {factsAbout, tested} from './facts.ts'
+import type {Behaviours} from './run.ts'
+import {NO_FACTS} from './subject.ts'
 import {cleaned, derived, union} from './taint.ts'
 import {normalised, TEXT_BEHAVIOURS} from './text-behaviours.ts'
-import {HARMLESS, holding, opened, soleConstant, taintsIn, type Value, valueWith} from './value.ts'
+import {HARMLESS, holding, opened, soleConstant, taintsIn, valueWith} from './value.ts'
 
 /** The project's functions give a list of results. A library's one value stands for each, and its test for the error. */
 export function resultOf(results: Value, position: number, isVerdict: boolean): Value {
@@ -45,4 +48,4 @@ export const GO_BEHAVIOURS = {
     }
     return holding(all.map((taint) => derived(taint, true)))
   },
-} satisfies Behaviours
+} satisfies Behaviours<GoBehaviour>

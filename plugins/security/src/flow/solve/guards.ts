@@ -1,9 +1,11 @@
 // What the usual tests of a value show about it.
 import {BITS, INJECTIONS, NORMALISED, PREFIXED, URLS} from '../weaknesses.ts'
 import {maskIfMatched, maskIfNotFound, patternOf} from './characters.ts'
-import {both, type Facts, factsAbout, NO_FACTS, tested} from './facts.ts'
-import {ELEMENT, isFromSource, type Subject, type Taint, taintWith} from './taint.ts'
-import {constantOf, elementOf, HARMLESS, soleConstant, taintsIn, textOf, type Value, valueWith} from './value.ts'
+import type {Taint, Value} from './domain.ts'
+import {both, factsAbout, tested} from './facts.ts'
+import {type Facts, NO_FACTS, type Subject} from './subject.ts'
+import {ELEMENT, isFromSource, taintWith} from './taint.ts'
+import {constantOf, elementOf, HARMLESS, soleConstant, taintsIn, textOf, valueWith} from './value.ts'
 
 /** Whether the sender of the tested data can choose this too. */
 function isChosenWith(value: Value, data: readonly Taint[]): boolean {

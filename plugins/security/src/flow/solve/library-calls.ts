@@ -2,16 +2,16 @@
 import type {Call} from '../ir.ts'
 import type {Role} from '../models/library.ts'
 import {BITS, maskOf} from '../weaknesses.ts'
-import {BEHAVIOURS} from './behaviours.ts'
-import {callProject, type Invocation} from './calls.ts'
 import {meets, partsAt} from './checks.ts'
 import {isElement} from './control.ts'
-import {factsAbout, NO_FACTS} from './facts.ts'
+import {NEVER, NONE, type Value} from './domain.ts'
+import {factsAbout} from './facts.ts'
+import {argumentNode, type Invocation} from './invocation.ts'
 import {extendedNames, named} from './names.ts'
 import {applyRoles} from './roles.ts'
 import type {Run} from './run.ts'
 import {UNCHANGED} from './state.ts'
-import {argumentNode} from './summaries.ts'
+import {NO_FACTS} from './subject.ts'
 import {cleaned, isFromSource, partOf, RESULT, union, UNKNOWN_ORIGIN} from './taint.ts'
 import {typed} from './types.ts'
 import {
@@ -20,14 +20,11 @@ import {
   join,
   madeFrom,
   mapOwnTaints,
-  NEVER,
-  NONE,
   soleConstant,
   taintsIn,
   unknownValue,
-  type Value,
-  withNames,
   valueWith,
+  withNames,
 } from './value.ts'
 
 const MAX_CALLBACKS = 6
@@ -70,7 +67,7 @@ export function callBack(
   if (!callback) return undefined
   let result: Value | undefined
   if (callback.references.some(({kind}) => kind === 'closure' || kind === 'resolver')) {
-    const outcome = run.branch(() => (result = callProject(run, callback, {at: call.at, args, spread})))
+    const outcome = run.branch(() => (result = run.callProject(callback, {at: call.at, args, spread})))
     run.state.merge([outcome, UNCHANGED])
     // As in a loop, what it shows of an element by not throwing is true of them all.
     if (outcome?.facts.size) run.state.assume(new Map([...outcome.facts].filter(([subject]) => isElement(subject))))
@@ -127,7 +124,7 @@ function behaved(run: Run, roles: readonly Role[], call: Invocation, own: Value)
     const target = all[on] ?? call.spread ?? NEVER
     const others = all.toSpliced(on, 1)
     if (call.spread && all[on]) others.push(call.spread)
-    const result = BEHAVIOURS[as]({run, call, target, place: argumentNode(call, on + first), others, own})
+    const result = run.behave(as, {run, call, target, place: argumentNode(call, on + first), others, own})
     if (result) return result
   }
   return undefined

@@ -1,11 +1,11 @@
 import {BITS, URLS} from '../weaknesses.ts'
-import {classIn, type ProjectClass} from './classes.ts'
+import {classIn} from './classes.ts'
+import {NEVER, NONE, type ProjectClass, type Taint, type Value} from './domain.ts'
 import {exportOf, javaClass} from './modules.ts'
 import {extendedNames, named} from './names.ts'
 import {prototypeKeys} from './prototypes.ts'
 import type {Run} from './run.ts'
-import {callClosure} from './summaries.ts'
-import {cleaned, ELEMENT, isFromSource, type Taint, taintWith, UNKNOWN_ORIGIN} from './taint.ts'
+import {cleaned, ELEMENT, isFromSource, taintWith, UNKNOWN_ORIGIN} from './taint.ts'
 import {asNumber} from './text.ts'
 import {
   elementOf,
@@ -13,14 +13,11 @@ import {
   HARMLESS,
   join,
   mapOwnTaints,
-  NEVER,
-  NONE,
   opened,
   soleConstant,
   unknownValue,
-  type Value,
-  withNames,
   valueWith,
+  withNames,
 } from './value.ts'
 import {CONSTANT_NAME} from './variables.ts'
 
@@ -46,7 +43,7 @@ function ofClass(
 ): Found | undefined {
   const methods = isOpen ? owner.dispatch(name) : owner.methods(name)
   const getter = methods.find(({definition}) => definition.isGetter)
-  if (getter) return {value: opened(callClosure(run, getter, {receiver: object, args: NONE, at})), isWhole: true}
+  if (getter) return {value: opened(run.callClosure(getter, {receiver: object, args: NONE, at})), isWhole: true}
   const field = methods.length > 0 && run.module.ir.language !== 'java' ? undefined : owner.field(name)
   if (methods.length > 0 && !field) return {value: valueWith(HARMLESS, {references: methods}), isWhole: true}
   if (!field) return undefined

@@ -2,18 +2,17 @@
 import {posix} from 'node:path'
 import type {SourceModule} from '../link/source-module.ts'
 import {EXPORTS} from '../lower/bind.ts'
-import {memberOf} from './members.ts'
+import {hasBody} from './classes.ts'
+import {NONE, type Reference, type Value} from './domain.ts'
 import {named} from './names.ts'
-import type {Run} from './run.ts'
-import type {Solver} from './solver.ts'
-import {HARMLESS, NONE, opened, type Reference, referenceTo, type Value, withNames} from './value.ts'
-import {readVariable} from './variables.ts'
+import type {Run, Solver} from './run.ts'
+import {HARMLESS, opened, referenceTo, withNames} from './value.ts'
 
 const MAX_REEXPORTS = 6
 
 function topLevelOf(solver: Solver, module: SourceModule | undefined, name: string): Value | undefined {
   const variable = module?.topLevel(name)
-  return module && variable !== undefined ? readVariable(solver.frameOf(module).outside, variable) : undefined
+  return module && variable !== undefined ? solver.outside(solver.frameOf(module)).readVariable(variable) : undefined
 }
 
 function fileReference({project}: Solver, path: string | undefined): Reference | undefined {
@@ -35,7 +34,7 @@ export function javaClass(run: Run, name: string): Value | undefined {
   const [path] = paths.length > 1 ? paths.toSorted((a, b) => shared(b) - shared(a)) : paths
   if (path) return topLevelOf(solver, solver.project.module(path), name.slice(dot + 1))
   const outer = /\.[A-Z]\w*\.\w+$/.test(name) ? javaClass(run, name.slice(0, dot)) : undefined
-  return outer && memberOf(run, outer, name.slice(dot + 1), 0)
+  return outer && run.memberOf(outer, name.slice(dot + 1), 0)
 }
 
 export function imported(run: Run, specifier: string): Value {
@@ -73,7 +72,7 @@ export function commonJsExports(solver: Solver, module: SourceModule): Value {
 
 function throughWildcards(run: Run, module: SourceModule, name: string, depth: number): Value | undefined {
   if (depth > MAX_REEXPORTS || module.ir.wildcards.length === 0) return undefined
-  const inModule = module === run.module ? run : run.solver.frameOf(module).outside
+  const inModule = module === run.module ? run : run.solver.outside(run.solver.frameOf(module))
   for (const specifier of module.ir.wildcards) {
     const {references, names} = imported(inModule, specifier)
     const found = references[0] && exportOf(run, references[0], name, depth + 1)
@@ -116,7 +115,7 @@ export function exportOf(run: Run, reference: Reference, name: string, depth = 0
     if (exports.references.every((each) => each.kind !== 'module') || depth < MAX_REEXPORTS) {
       const inner = exports.references.find(({kind}) => kind === 'module')
       found =
-        inner && !exports.fields?.has(name) ? exportOf(run, inner, name, depth + 1) : memberOf(run, exports, name, 0)
+        inner && !exports.fields?.has(name) ? exportOf(run, inner, name, depth + 1) : run.memberOf(exports, name, 0)
     }
   }
   // Another file may set it, as tests and settings do.
@@ -133,7 +132,7 @@ function javaName(run: Run, name: string): Value | undefined {
   for (const wildcard of wildcards.filter((each) => /\.[A-Z]\w*$/.test(each))) {
     const holder = javaClass(run, wildcard)
     if (holder?.references.some((each) => each.kind === 'class' && each.declares(name)))
-      return memberOf(run, holder, name, 0)
+      return run.memberOf(holder, name, 0)
   }
   return undefined
 }
@@ -152,4 +151,14 @@ export function projectName(run: Run, name: string): Value | undefined {
     default:
       return undefined
   }
+}
+
+export function targetsOf(run: Run, {references}: Value): readonly Reference[] {
+  if (references.every((each) => each.kind === 'class' || (each.kind === 'closure' && hasBody(each)))) return references
+  return references
+    .flatMap((each) => (each.kind === 'module' ? commonJsExports(run.solver, each.module).references : each))
+    .flatMap((each) =>
+      each.kind === 'instance' && run.module.ir.language === 'python' ? each.of.methods('__call__') : each,
+    )
+    .filter((each) => each.kind === 'class' || each.kind === 'resolver' || (each.kind === 'closure' && hasBody(each)))
 }

@@ -1,8 +1,9 @@
 import type {Node} from '../ir.ts'
 import type {KnownSource} from '../models/library.ts'
+import {NONE, type Value} from './domain.ts'
 import type {Run} from './run.ts'
 import {taintOf, taintWith, union, UNKNOWN_ORIGIN} from './taint.ts'
-import {NONE, type Value, withNames, valueWith} from './value.ts'
+import {valueWith, withNames} from './value.ts'
 
 const MAX_NAME = 160
 

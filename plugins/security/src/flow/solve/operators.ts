@@ -1,95 +1,17 @@
 import type {Constant, Node, Operator} from '../ir.ts'
 import {BITS, INJECTIONS, LIKELY_CLEAN, URLS} from '../weaknesses.ts'
-import {noteTested} from './control.ts'
-import {evaluate} from './evaluate.ts'
-import {both, either, type Facts, factsAbout, factsIf, NO_FACTS, settled, tested} from './facts.ts'
-import {containment, notClimbing, prefixTest, shownIfNotAmong, wholesOf} from './guards.ts'
+import {NEVER, type Value} from './domain.ts'
+import {equality, noteTested} from './equality.ts'
+import {both, either, factsIf, flipped, settled, tested} from './facts.ts'
+import {containment} from './guards.ts'
 import type {Run} from './run.ts'
-import {isFromSource, type Taint} from './taint.ts'
+import {type Facts, NO_FACTS} from './subject.ts'
 import {asNumber, concatenated, formatted, separated} from './text.ts'
-import {
-  constantOf,
-  HARMLESS,
-  holding,
-  join,
-  listOf,
-  NEVER,
-  soleConstant,
-  truthOf,
-  type Value,
-  withElement,
-  elementOf,
-  valueWith,
-} from './value.ts'
+import {constantOf, elementOf, HARMLESS, join, listOf, soleConstant, truthOf, valueWith, withElement} from './value.ts'
 
 type Binary = Extract<Node, {op: 'binary'}>
 
-const flipped = (value: Value): Value => {
-  const truth = truthOf(value)
-  return truth === undefined ? tested(factsIf(value, false), factsIf(value, true)) : constantOf(!truth)
-}
-
 const closedConstant = (value: Value): Constant | undefined => (value.isOpen ? undefined : soleConstant(value))
-
-/** What one side's being equal to the other shows: it is no worse than the other. */
-function shownByEquality(one: Value, other: Value): Facts {
-  const isRelated = (taint: Taint): boolean =>
-    isFromSource(taint) || one.taints.some(({origin}) => origin === taint.origin && origin.frame)
-  return factsAbout(
-    one.taints,
-    other.taints.filter(isRelated).reduce((mask, {cleaned}) => mask & cleaned, INJECTIONS),
-  )
-}
-
-function comparedWithConstant(value: Value, constant: Constant): Value | undefined {
-  const {test} = value
-  if (test?.typeOf) {
-    const {taints} = test.typeOf
-    if (constant === 'object') return tested(NO_FACTS, factsAbout(taints, BITS.nosql))
-    return tested(factsAbout(taints, constant === 'string' ? BITS.nosql : INJECTIONS))
-  }
-  if (test?.atStart) return constant === 0 ? tested(test.atStart) : constant === -1 ? flipped(value) : undefined
-  if (test) return constant === true ? value : constant === false || constant === null ? flipped(value) : undefined
-  if (constant === '__proto__') return tested(NO_FACTS, factsAbout(value.taints, BITS.prototype))
-  if (constant === '..') return tested(NO_FACTS, notClimbing(value.taints))
-  if (typeof constant === 'string' && /^\W$/.test(constant))
-    return tested(factsAbout(value.taints, INJECTIONS), shownIfNotAmong(value, constantOf(constant)))
-  return undefined
-}
-
-/** Comparing the start of a text is a test of its prefix, and comparing what keys chose is a test of the keys. */
-export function equality(run: Run, left: Value, right: Value): Value {
-  if (right.names[0] === 'Object.prototype') return tested(NO_FACTS, factsAbout(left.chosenBy, BITS.prototype))
-  const own = plainEquality(run, left, right)
-  const wholes = left.taints.length > 0 ? wholesOf(left.taints, 'first') : []
-  if (wholes.length === 0) return own
-  const prefix = prefixTest(holding(wholes), right)
-  const shownIf = (truth: boolean): Facts => both(factsIf(own, truth), factsIf(prefix, truth))
-  return tested(shownIf(true), shownIf(false))
-}
-
-function plainEquality(run: Run, left: Value, right: Value): Value {
-  if (!left.isOpen && !right.isOpen && left.constants.length > 0 && right.constants.length > 0) {
-    // Loosely, as JavaScript may, and as a Go character is its number.
-    const agree = left.constants.flatMap((a) =>
-      right.constants.map((b) =>
-        a === b ? true : typeof a === typeof b || a === null || b === null ? false : undefined,
-      ),
-    )
-    return agree[0] !== undefined && agree.every((each) => each === agree[0]) ? constantOf(agree[0]) : HARMLESS
-  }
-  for (const [value, other] of [
-    [left, right],
-    [right, left],
-  ] as const) {
-    const constant = soleConstant(other)
-    if (constant === undefined) continue
-    noteTested(run, value)
-    const special = comparedWithConstant(value, constant)
-    if (special) return special
-  }
-  return tested(both(shownByEquality(left, right), shownByEquality(right, left)))
-}
 
 function ordering(operator: Operator, left: Value, right: Value): Value {
   const a = closedConstant(left)
@@ -124,10 +46,10 @@ function switchedOff(facts: Facts): Facts {
 /** `a and b`, `a or b` and `a ?? b`, in which `b` runs only for one outcome of `a`. */
 function logical(run: Run, node: Binary): Value {
   const {state} = run
-  const left = evaluate(run, node.left)
+  const left = run.evaluate(node.left)
   const goesOnIf = node.operator === 'and'
   const truth = truthOf(left)
-  if (node.operator === '??' ? closedConstant(left) === null : truth === goesOnIf) return evaluate(run, node.right)
+  if (node.operator === '??' ? closedConstant(left) === null : truth === goesOnIf) return run.evaluate(node.right)
   if (truth === !goesOnIf) return left
   noteTested(run, left)
   const onward = factsIf(left, goesOnIf)
@@ -135,7 +57,7 @@ function logical(run: Run, node: Binary): Value {
   let right = NEVER
   const outcome = run.branch(() => {
     state.assume(onward)
-    right = state.settle(evaluate(run, node.right))
+    right = state.settle(run.evaluate(node.right))
   })
   state.merge([outcome, run.branch(() => state.assume(stopped))])
   // What `and` stops at is false, and so holds nothing.
@@ -170,8 +92,8 @@ function sum(run: Run, node: Binary, left: Value, right: Value): Value {
 export function evaluateBinary(run: Run, node: Binary): Value {
   const {operator} = node
   if (operator === 'and' || operator === 'or' || operator === '??') return logical(run, node)
-  const left = evaluate(run, node.left)
-  const right = evaluate(run, node.right)
+  const left = run.evaluate(node.left)
+  const right = run.evaluate(node.right)
   const isPython = run.module.ir.language === 'python'
   switch (operator) {
     case '+':

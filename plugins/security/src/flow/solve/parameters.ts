@@ -1,25 +1,14 @@
 import {NUMBER_TYPE, type Parameter, TEXT_TYPE} from '../ir.ts'
 import type {Entry} from '../models/model.ts'
 import {BITS} from '../weaknesses.ts'
+import {type Closure, NONE, type Origin, type Value} from './domain.ts'
 import {decoratorNames, isAmong} from './entries.ts'
-import {evaluate} from './evaluate.ts'
-import type {Closure} from './frame.ts'
 import {named, sourced} from './names.ts'
 import type {Run} from './run.ts'
-import {cleaned, type Origin, Subject, taintOf} from './taint.ts'
+import {Subject} from './subject.ts'
+import {cleaned, taintOf} from './taint.ts'
 import {instanceOf, typed} from './types.ts'
-import {
-  HARMLESS,
-  join,
-  mapOwnTaints,
-  NONE,
-  NULL,
-  referenceTo,
-  unknownValue,
-  type Value,
-  withNames,
-  valueWith,
-} from './value.ts'
+import {HARMLESS, join, mapOwnTaints, NULL, referenceTo, unknownValue, valueWith, withNames} from './value.ts'
 import {writeVariable} from './variables.ts'
 
 function receiverOf({owner, definition}: Closure): Value {
@@ -48,7 +37,7 @@ function isFilled(run: Run, {type, decorators, default: fallback}: Parameter, {e
   ]
   if (type === NUMBER_TYPE || (except && isAmong(run, decoratorNames(run, marks), except))) return false
   if (type === undefined || type === TEXT_TYPE) return true
-  const [declared] = evaluate(run, type).references
+  const [declared] = run.evaluate(type).references
   if (declared?.kind === 'class')
     return declared.definition.kind !== 'enum' && !declared.libraryBases.some((name) => /Enum$/.test(name))
   return /^(dict|list|set|tuple|Any|Map)$/i.test(
@@ -89,7 +78,7 @@ export function bindParameters(
   for (const [index, parameter] of parameters.entries()) {
     let value = args[index + 1]
     if (parameter.default !== undefined) {
-      const fallback = evaluate(run, parameter.default)
+      const fallback = run.evaluate(parameter.default)
       // A default says what kind of thing is passed, as `loader=yaml.Loader` does.
       value = value
         ? value.isOpen

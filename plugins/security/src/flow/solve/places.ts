@@ -1,6 +1,6 @@
 // Assignment. A field is changed by putting a changed copy of its object in the object's own place.
 import type {Assign, Call, Entry, Index, Member, Node} from '../ir.ts'
-import {evaluate} from './evaluate.ts'
+import {NONE, type Value} from './domain.ts'
 import {memberNames} from './members.ts'
 import {extendedNames, writtenWord} from './names.ts'
 import {applyRoles} from './roles.ts'
@@ -9,17 +9,7 @@ import {checkKeyedWrite} from './prototypes.ts'
 import {checkSecretName} from './sinks.ts'
 import {stepped} from './taint.ts'
 import {typed} from './types.ts'
-import {
-  listOf,
-  madeFrom,
-  mapOwnTaints,
-  NONE,
-  soleConstant,
-  type Value,
-  valueWith,
-  withElement,
-  withFields,
-} from './value.ts'
+import {listOf, madeFrom, mapOwnTaints, soleConstant, valueWith, withElement, withFields} from './value.ts'
 import {inheritedMember, selfVariable, writeVariable} from './variables.ts'
 
 export function withKey(object: Value, key: Value, value: Value): Value {
@@ -54,7 +44,7 @@ export function update(run: Run, place: Node | undefined, value: Value, isAlias 
   } else if (typeof place !== 'object') return
   else if (place.op === 'call') update(run, chainedReceiver(place), value, isAlias)
   else if ((place.op === 'member' || place.op === 'index') && isPlace(place)) {
-    const object = evaluate(run, place.object)
+    const object = run.evaluate(place.object)
     update(run, place.object, withKey(object, keyIn(run, place), value), isAlias)
   }
 }
@@ -67,7 +57,7 @@ function chainedReceiver({callee}: Call): Node | undefined {
 }
 
 function keyIn(run: Run, place: Member | Index): Value {
-  return evaluate(run, place.op === 'member' ? {op: 'const', value: place.name} : place.key)
+  return run.evaluate(place.op === 'member' ? {op: 'const', value: place.name} : place.key)
 }
 
 export function noteStored({references}: Value): void {
@@ -96,7 +86,7 @@ export function assign(run: Run, node: Assign): Value {
     const variable = typeof target === 'number' ? run.module.ir.variables[target] : undefined
     // An import is followed when it is used.
     if (variable?.definition !== undefined && (node.value as {op?: string}).op !== 'const') return madeFrom(NONE)
-    const value = typed(run, evaluate(run, node.value), node.type ?? variable?.type, node.at)
+    const value = typed(run, run.evaluate(node.value), node.type ?? variable?.type, node.at)
     const word = writtenWord(run, target)
     checkSetting(run, node, word, value, () => [
       `~${word}`,
@@ -105,9 +95,9 @@ export function assign(run: Run, node: Assign): Value {
     if (typeof target === 'number') writeVariable(run, target, value)
     return value
   }
-  if (target.op !== 'member' && target.op !== 'index') return evaluate(run, node.value)
-  const value = evaluate(run, node.value)
-  const object = evaluate(run, target.object)
+  if (target.op !== 'member' && target.op !== 'index') return run.evaluate(node.value)
+  const value = run.evaluate(node.value)
+  const object = run.evaluate(target.object)
   const key = keyIn(run, target)
   const constant = soleConstant(key)
   const written = `~${writtenWord(run, target.object)}`

@@ -1,20 +1,13 @@
 // Prototype pollution: an object is looked up by a key that may be `__proto__`, and something is then set on it.
 import type {Sink} from '../models/model.ts'
 import {BITS, LIKELY_CLEAN} from '../weaknesses.ts'
-import type {Invocation} from './calls.ts'
-import type {Site} from './frame.ts'
-import type {Run} from './run.ts'
+import {NONE, type Taint, type Value} from './domain.ts'
+import type {Invocation} from './invocation.ts'
+import {Merges, type Run} from './run.ts'
 import {reach} from './sinks.ts'
-import {ELEMENT, KEY, type Taint, UNKNOWN_ORIGIN} from './taint.ts'
-import {NONE, type Value} from './value.ts'
+import {ELEMENT, KEY, UNKNOWN_ORIGIN} from './taint.ts'
 
 const PROTOTYPE: Sink = {weakness: 'prototype'}
-
-/** What a run has seen of a deep merge, whose write and whose descent can come in either order. */
-export class Merges {
-  readonly writes: {readonly site: Site; readonly keys: readonly Taint[]}[] = []
-  readonly descents = new Set<Taint['subject']>()
-}
 
 /** The data of a key that may be `__proto__`. */
 export function prototypeKeys(run: Run, key: Value): readonly Taint[] {

@@ -1,10 +1,12 @@
 // What a schema shows of the data that it accepts. Models give schemas the types `schema.{Text,Plain,Record,Custom}`.
+import type {SchemaBehaviour} from '../models/behaviour.ts'
 import {BITS, INJECTIONS} from '../weaknesses.ts'
-import type {Behaviours, Operands} from './behaviours.ts'
+import {NONE, type Origin, type Value} from './domain.ts'
 import {factsAbout} from './facts.ts'
 import {memberOf} from './members.ts'
-import {cleaned, type Origin, taintWith} from './taint.ts'
-import {fieldOf, HARMLESS, mapTaints, NONE, type Value, withFields} from './value.ts'
+import type {Behaviours, Operands} from './run.ts'
+import {cleaned, taintWith} from './taint.ts'
+import {fieldOf, HARMLESS, mapTaints, withFields} from './value.ts'
 
 const isSchema = ({names}: Value): boolean => names.some((name) => name.startsWith('schema.'))
 
@@ -63,4 +65,4 @@ export const SCHEMA_BEHAVIOURS = {
     }
     return HARMLESS
   },
-} satisfies Behaviours
+} satisfies Behaviours<SchemaBehaviour>

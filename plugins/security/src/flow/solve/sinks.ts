@@ -1,13 +1,13 @@
 import type {Sink} from '../models/model.ts'
 import {isNeverOption} from '../models/programs.ts'
 import {BITS, LIKELY_CLEAN, PREFIXED, type Weakness} from '../weaknesses.ts'
-import type {Invocation} from './calls.ts'
 import {partsAt} from './checks.ts'
-import type {Hit, Site} from './frame.ts'
+import {type Hit, NONE, type SinkLocation, type Taint, type Value} from './domain.ts'
+import type {Invocation} from './invocation.ts'
 import type {Run} from './run.ts'
-import {HOLE, isFromSource, type Taint} from './taint.ts'
+import {HOLE, isFromSource} from './taint.ts'
 import {formatted} from './text.ts'
-import {elementOf, HARMLESS, listOf, NONE, soleConstant, taintsIn, type Value, valueWith} from './value.ts'
+import {elementOf, HARMLESS, listOf, soleConstant, taintsIn, valueWith} from './value.ts'
 
 /** For one sink in one function. More say nothing new. */
 const MAX_HITS_AT_SITE = 24
@@ -76,7 +76,7 @@ export function dataFor(form: Sink['form'], value: Value): readonly Taint[] {
   return [...value.taints, ...contents.flatMap((each) => dataFor(form, each))]
 }
 
-export function reach(run: Run, site: Site, taints: readonly Taint[], wantsKey = false): void {
+export function reach(run: Run, site: SinkLocation, taints: readonly Taint[], wantsKey = false): void {
   for (const taint of taints) addHit(run, {site, taint, wantsKey, via: site.at})
 }
 
@@ -99,7 +99,7 @@ function variantOf(sink: Sink, kind: 'program' | 'argument'): Sink {
 }
 
 /** The program, a shell's script and an ordinary argument are three different dangers. */
-function reachWords(run: Run, site: Site, values: readonly Value[]): void {
+function reachWords(run: Run, site: SinkLocation, values: readonly Value[]): void {
   const words = values.flatMap((value) => value.items ?? [value])
   const isShell = ({constants}: Value): boolean => constants.some((constant) => SHELL.test(String(constant)))
   const spelt = words.map((word) => (word.isOpen ? undefined : soleConstant(word)?.toString()))

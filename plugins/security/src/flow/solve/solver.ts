@@ -4,11 +4,13 @@ import type {Project} from '../link/project.ts'
 import type {SourceModule} from '../link/source-module.ts'
 import type {Library} from '../models/library.ts'
 import type {Entry} from '../models/model.ts'
-import {type Closure, Frame, type Summary} from './frame.ts'
+import {type ClassResolver, type Closure, Frame, type Summary, type Value} from './domain.ts'
 import {runFrame} from './functions.ts'
-import {OverBudget, Run} from './run.ts'
-import {signatureOf} from './signature.ts'
-import type {Value} from './value.ts'
+import {Interpreter} from './interpreter.ts'
+import {ResolvedClass} from './resolved-class.ts'
+import {OverBudget, type Run, type Solver} from './run.ts'
+import {isFromSource} from './taint.ts'
+import {taintsIn} from './value.ts'
 
 /** How deep callees are analysed on the real stack. A deeper one waits its turn, and its caller is run again. Our thread has a larger stack. */
 const MAX_DEPTH = isMainThread ? 24 : 200
@@ -21,15 +23,26 @@ const MAX_VARIANTS = 32
 const STEPS_AT_LEAST = 2_000_000
 const STEPS_PER_CHARACTER = 4
 
-/** Gives each function a summary when one is first asked for, and runs those in a cycle until they agree. */
-export class Solver {
+const hasSource = (value: Value): boolean => taintsIn(value).some(isFromSource)
+
+/** Differs for two summaries of a function if its callers could find something with one and not with the other. */
+export function signatureOf({result, hits, changes, stored, writes}: Summary): string {
+  const reached = hits.flatMap(({site, taint: {origin}}) =>
+    origin.frame && origin.index > 0 ? `${site.at} ${origin.index}` : [],
+  )
+  const givesSource = [result, ...changes.values(), ...stored.values(), ...writes.values()].some(hasSource)
+  const givesTyped = [...stored.values(), ...writes.values()].some(({references}) =>
+    references.some(({kind}) => kind === 'instance'),
+  )
+  return `${[...new Set(reached)].sort()} ${givesSource} ${givesTyped}`
+}
+
+/** Analyses a callee where it is called, and keeps a list of the frames that must run later or again. */
+export class WorklistSolver implements Solver {
   readonly project: Project
   readonly libraryOf: (language: FlowLanguage) => Library
-  /** The files in which a budget ran out, with the reason. */
   readonly cutShort = new Map<string, string>()
-  /** Values that need no run, by module and variable. */
   readonly definitions = new Map<SourceModule, Map<number | string, Value>>()
-  /** Rises whenever an unfinished summary is used, which tells a caller not to keep what it made of it. */
   guesses = 0
   readonly #modules = new Map<SourceModule, Frame>()
   readonly #waiting = new Set<Frame>()
@@ -37,6 +50,8 @@ export class Solver {
   readonly #late = new Set<Frame>()
   readonly #runs = new Map<FunctionDefinition, number>()
   readonly #stack: Frame[] = []
+  readonly #outsides = new Map<Frame, Run>()
+  readonly #resolveClass: ClassResolver = (definition, scope) => new ResolvedClass(this, definition, scope)
   #stepsLeft: number
 
   constructor(project: Project, libraryOf: Solver['libraryOf'], characters: number) {
@@ -45,20 +60,18 @@ export class Solver {
     this.#stepsLeft = STEPS_AT_LEAST + STEPS_PER_CHARACTER * characters
   }
 
-  /** The frame of a file's top level, which may not have run. */
   frameOf(module: SourceModule): Frame {
     let frame = this.#modules.get(module)
-    if (!frame) this.#modules.set(module, (frame = new Frame(this, module)))
+    if (!frame) this.#modules.set(module, (frame = new Frame(this.#resolveClass, module)))
     return frame
   }
 
-  /** The general frame, unless a key says what is special about the shapes or the entry. */
   variantOf(closure: Closure, key = '', shapes?: Frame['shapes'], entry?: Entry): Frame {
-    if (!key) return (closure.general ??= new Frame(this, closure.scope.module, closure))
+    if (!key) return (closure.general ??= new Frame(this.#resolveClass, closure.scope.module, closure))
     let frame = closure.frames.get(key)
     if (frame) return frame
     if (!entry && (closure.frames.size > MAX_VARIANTS || this.#isSpent(closure.scope))) return this.variantOf(closure)
-    frame = new Frame(this, closure.scope.module, closure, shapes, entry)
+    frame = new Frame(this.#resolveClass, closure.scope.module, closure, shapes, entry)
     closure.frames.set(key, frame)
     return frame
   }
@@ -76,7 +89,13 @@ export class Solver {
     return frame.summary
   }
 
-  /** Runs the frame in hand again once this one, whose variable it found unset, is done. */
+  outside(frame: Frame): Run {
+    let run = this.#outsides.get(frame)
+    if (!run) this.#outsides.set(frame, (run = new Interpreter(this, frame)))
+    run.steps = 0
+    return run
+  }
+
   waitFor(frame: Frame): void {
     const caller = this.#stack.at(-1)
     this.guesses++
@@ -85,7 +104,6 @@ export class Solver {
     caller.isTentative = true
   }
 
-  /** Runs what had to wait, and what used a summary that has changed since. */
   finish(): void {
     for (const frame of this.#waiting) {
       this.#waiting.delete(frame)
@@ -108,7 +126,7 @@ export class Solver {
       this.#runs.set(frame.closure.definition, runs + 1)
       if (runs >= MAX_RUNS_OF_DEFINITION && frame.closure.scope.closure) return
     }
-    const run = new Run(frame)
+    const run = new Interpreter(this, frame)
     frame.status = 'running'
     frame.runs++
     this.#stack.push(frame)

@@ -1,6 +1,7 @@
-import {either, type Facts, NO_FACTS, settled} from './facts.ts'
-import type {Subject} from './taint.ts'
-import {join, NEVER, type Value} from './value.ts'
+import {NEVER, type Value} from './domain.ts'
+import {either, settled} from './facts.ts'
+import {type Facts, NO_FACTS, type Subject} from './subject.ts'
+import {join} from './value.ts'
 
 /** What one way through some code changed. */
 export interface Outcome {

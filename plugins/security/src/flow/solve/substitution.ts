@@ -1,22 +1,11 @@
 import {URLS} from '../weaknesses.ts'
-import type {Invocation} from './calls.ts'
-import {both, type Facts, factsAbout, NO_FACTS} from './facts.ts'
-import type {Frame, Hit, Summary} from './frame.ts'
+import {type Frame, type Hit, NEVER, NONE, type Summary, type Taint, type Value} from './domain.ts'
+import {both, factsAbout} from './facts.ts'
+import type {Invocation} from './invocation.ts'
 import type {Run} from './run.ts'
 import {dataFor} from './sinks.ts'
-import {
-  ALL_ARGUMENTS,
-  ELEMENT,
-  HOLE,
-  KEY,
-  RESULT,
-  Subject,
-  type Taint,
-  union,
-  UNKNOWN_ORIGIN,
-  withCleaned,
-  taintWith,
-} from './taint.ts'
+import {type Facts, NO_FACTS, Subject} from './subject.ts'
+import {ALL_ARGUMENTS, ELEMENT, HOLE, KEY, RESULT, taintWith, union, UNKNOWN_ORIGIN, withCleaned} from './taint.ts'
 import {shortened} from './text.ts'
 import {extended, type Step} from './trace.ts'
 import {HOST} from './members.ts'
@@ -29,15 +18,12 @@ import {
   listOf,
   mapContents,
   mapTaints,
-  NEVER,
-  NONE,
   opened,
   taintsIn,
   textOf,
-  type Value,
+  valueWith,
   withElement,
   withFields,
-  valueWith,
 } from './value.ts'
 
 /** Says what a frame's summary means for the arguments of one call. */

@@ -1,88 +1,34 @@
 // Calling a function of the project, by putting the arguments in the place of its summary's parameters.
-import type {FunctionDefinition, Node} from '../ir.ts'
-import type {Entry} from '../models/model.ts'
 import {BITS} from '../weaknesses.ts'
-import {callProject, type Invocation} from './calls.ts'
-import {noteTested} from './control.ts'
-import type {Closure, Frame, Summary} from './frame.ts'
+import {type Closure, type Frame, NEVER, NONE, type Summary, type Value} from './domain.ts'
+import {noteTested} from './equality.ts'
 import {isActive, runInPlace} from './functions.ts'
+import {argumentNode, arranged, type Invocation} from './invocation.ts'
 import {deferCallback, noteReceiver} from './library-calls.ts'
 import {update} from './places.ts'
 import type {Run} from './run.ts'
 import {addHit, reachPassedWords} from './sinks.ts'
-import type {Solver} from './solver.ts'
 import {Substitution} from './substitution.ts'
-import {ELEMENT, isFromSource, taintWith} from './taint.ts'
+import {isFromSource, taintWith} from './taint.ts'
 import {extended} from './trace.ts'
 import {instanceOf} from './types.ts'
 import {
-  collectionOf,
   HARMLESS,
   holding,
   join,
-  listOf,
   madeFrom,
-  NEVER,
-  NONE,
+  mapTaints,
   opened,
   soleConstant,
-  type Value,
-  withFields,
-  valueWith,
-  mapTaints,
   taintsIn,
+  valueWith,
+  withFields,
 } from './value.ts'
 import {readVariable, writeVariable} from './variables.ts'
 
 /** An inner function that is called more often is summarised like any other. */
 const MAX_RUNS_IN_PLACE = 4
 const MAX_CALLBACK_DEPTH = 3
-
-/** `(...args) => f(...args)` keeps each argument in its place. */
-function spreadAt(spread: Value | undefined, place: number): Value | undefined {
-  const [taint, other] = spread?.taints ?? NONE
-  if (!spread || !taint?.isExact || other || taint.path !== `.${ELEMENT}` || place < 0) return spread
-  const {frame, index} = taint.origin
-  if (frame?.closure?.definition.parameters[index - 1]?.rest !== 'list') return spread
-  return holding([taintWith(taint, {path: `.${place}`, subject: taint.subject.made(`[${place}]`, false, ELEMENT)})])
-}
-
-/** The arguments in the order of the parameters, after the receiver. */
-export function arranged(
-  {parameters}: FunctionDefinition,
-  {receiver, args, keywords, spread}: Invocation,
-): (Value | undefined)[] {
-  const arrangement = [receiver]
-  let isPositional = true
-  for (const [index, {name, rest}] of parameters.entries()) {
-    if (rest === 'list') {
-      const others = args.slice(index)
-      arrangement.push(spread ? collectionOf(others.reduce(join, spread)) : listOf(others))
-      isPositional = false
-    } else if (rest === 'record') {
-      const others = [...(keywords ?? NONE)].filter(([key]) => !parameters.some((parameter) => parameter.name === key))
-      arrangement.push(withFields(spread ? collectionOf(spread) : HARMLESS, others))
-    } else
-      arrangement.push(
-        (isPositional ? args[index] : undefined) ?? keywords?.get(name) ?? spreadAt(spread, index - args.length),
-      )
-  }
-  return arrangement
-}
-
-/** The code that gave the argument, the receiver being 0. */
-export function argumentNode({node, receiverNode, places}: Invocation, index: number): Node | undefined {
-  if (index === 0) return receiverNode
-  return node?.op === 'call' ? node.args[places?.[index - 1] ?? -1] : undefined
-}
-
-const entryKeys = new WeakMap<Entry, string>()
-
-export function variantFor(solver: Solver, closure: Closure, entry: Entry | undefined): Frame {
-  if (!entry) return solver.variantOf(closure)
-  if (!entryKeys.has(entry)) entryKeys.set(entry, JSON.stringify([entry.parameters, entry.rest, entry.returns]))
-  return solver.variantOf(closure, entryKeys.get(entry), undefined, entry)
-}
 
 function typesOf(run: Run, {names}: Value): readonly string[] {
   return names.length === 0 ? NONE : names.filter((name) => run.library.types.has(name))
@@ -177,7 +123,7 @@ function applySummary(
     if (target.references.length > 0) {
       let result: Value | undefined
       run.callbackDepth++
-      run.state.merge([run.branch(() => (result = callProject(run, target, inner))), run.branch(() => undefined)])
+      run.state.merge([run.branch(() => (result = run.callProject(target, inner))), run.branch(() => undefined)])
       run.callbackDepth--
       if (result) substitution.addResult(callee, result)
     } else deferCallback(run, target, inner.args, node)

@@ -1,69 +1,7 @@
-import {BITS, INJECTIONS, NORMALISED, PREFIXED, type Strength, URLS} from '../weaknesses.ts'
-import type {Frame} from './frame.ts'
-import {extended, type Step, type Trace} from './trace.ts'
-
-export interface Origin {
-  readonly strength: Strength
-  /** In words, for a source. */
-  readonly description: string
-  /** For a parameter: whose it is. The data stands for whatever a caller passes. */
-  readonly frame?: Frame
-  /** 0 is the receiver. */
-  readonly index: number
-}
-
-/** What a guard is a guard of. Copies of a value share theirs, and a part of it has its own. */
-export class Subject {
-  readonly parent: Subject | undefined
-  /** What a test of this one shows about its parent too, as a URL's host does about the URL. */
-  readonly reach: number
-  /** What a test of the parent shows about this one. Decoding undoes a test. */
-  readonly inherits: number
-  /** If it is a field, an element or a key. */
-  readonly name: string | undefined
-  /** If it is a piece of its parent's text, or one element picked by its place. */
-  piece: 'first' | 'other' | undefined = undefined
-  #parts?: Map<string, Subject>
-
-  constructor(parent?: Subject, reach = 0, inherits = -1, name?: string) {
-    this.name = name
-    this.parent = parent
-    this.reach = reach
-    this.inherits = inherits
-  }
-
-  /** What a call such as `split('.')` makes of it, which is the same each time too. */
-  made(call: string, isFirst = false, name?: string): Subject {
-    let made = (this.#parts ??= new Map()).get(call)
-    if (!made) this.#parts.set(call, (made = new Subject(this, 0, -1, name)))
-    made.piece = isFirst ? 'first' : 'other'
-    return made
-  }
-
-  /** The same one each time, so that a test of `a.b` holds for the next `a.b`. */
-  part(name: string, reach = 0): Subject {
-    let part = (this.#parts ??= new Map()).get(name)
-    if (!part) this.#parts.set(name, (part = new Subject(this, reach, ~(PREFIXED | NORMALISED), name)))
-    return part
-  }
-}
-
-/** Data in a value that the program does not choose. */
-export interface Taint {
-  readonly origin: Origin
-  /** The fields that lead to it from the origin, each after a dot. */
-  readonly path: string
-  /** The value is that very thing, and not text or anything else made from it. */
-  readonly isExact: boolean
-  /** The weaknesses for which it is harmless. */
-  readonly cleaned: number
-  /** Those for which an earlier cleaning no longer counts, as after decoding. */
-  readonly undone: number
-  /** The text ahead of it in the value, shortened, with `HOLE` for what is not constant. */
-  readonly before: string
-  readonly subject: Subject
-  readonly trace: Trace | undefined
-}
+import {BITS, INJECTIONS, NORMALISED, PREFIXED, URLS} from '../weaknesses.ts'
+import type {Origin, Taint} from './domain.ts'
+import {Subject} from './subject.ts'
+import {extended, type Step} from './trace.ts'
 
 /** The index of JavaScript's `arguments` among the parameters. */
 export const ALL_ARGUMENTS = 255

@@ -1,10 +1,13 @@
+import type {TextBehaviour} from '../models/behaviour.ts'
 import {BITS, INJECTIONS, NORMALISED, PREFIXED, URLS} from '../weaknesses.ts'
-import type {Behaviours, Operands} from './behaviours.ts'
 import {maskIfNotFound, patternOf} from './characters.ts'
+import {NEVER, NONE, type Taint, type Value} from './domain.ts'
+import {equality} from './equality.ts'
 import {patternIn, patternTest, prefixTest, suffixTest} from './guards.ts'
-import {equality} from './operators.ts'
 import {update} from './places.ts'
-import {cleaned, derived, partOf, Subject, type Taint, union, taintWith} from './taint.ts'
+import type {Behaviours, Operands} from './run.ts'
+import {Subject} from './subject.ts'
+import {cleaned, derived, partOf, taintWith, union} from './taint.ts'
 import {asNumber, concatenated, formatted, separated} from './text.ts'
 import type {Step} from './trace.ts'
 import {
@@ -17,16 +20,13 @@ import {
   listOf,
   madeFrom,
   mapOwnTaints,
-  NEVER,
-  NONE,
   opened,
   referenceTo,
   soleConstant,
   taintsIn,
   textOf,
-  type Value,
-  withFields,
   valueWith,
+  withFields,
 } from './value.ts'
 import {callBack} from './library-calls.ts'
 
@@ -94,7 +94,7 @@ function replaced(operands: Operands, pattern: Value | undefined, isPattern: boo
   })
 }
 
-function matching(anchors: 'none' | 'start' | 'both'): Behaviours[string] {
+function matching(anchors: 'none' | 'start' | 'both'): Behaviours<TextBehaviour>[TextBehaviour] {
   return (operands) => {
     // Java's matcher holds both.
     const [target = HARMLESS, other = HARMLESS] =
@@ -116,7 +116,7 @@ function matching(anchors: 'none' | 'start' | 'both'): Behaviours[string] {
   }
 }
 
-function format(style: '%' | '{'): Behaviours[string] {
+function format(style: '%' | '{'): Behaviours<TextBehaviour>[TextBehaviour] {
   return (operands) => {
     const {target, others, call} = operands
     const values = withFields(
@@ -259,4 +259,4 @@ export const TEXT_BEHAVIOURS = {
     const constants = run.solver.project.imports.property(String(soleConstant(key)))
     return constants.length > 0 ? valueWith(HARMLESS, {constants}) : fallback && opened(fallback)
   },
-} satisfies Behaviours
+} satisfies Behaviours<TextBehaviour>

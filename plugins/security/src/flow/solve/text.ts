@@ -1,19 +1,9 @@
 import type {Constant} from '../ir.ts'
 import {BITS, INJECTIONS, NORMALISED, PREFIXED} from '../weaknesses.ts'
-import {HOLE, type Taint, union, UNKNOWN_ORIGIN, taintWith} from './taint.ts'
+import {NEVER, NONE, type Taint, type Value} from './domain.ts'
+import {HOLE, taintWith, union, UNKNOWN_ORIGIN} from './taint.ts'
 import {extended, type Step} from './trace.ts'
-import {
-  constantOf,
-  elementOf,
-  fieldOf,
-  HARMLESS,
-  NEVER,
-  NONE,
-  taintsIn,
-  textOf,
-  type Value,
-  valueWith,
-} from './value.ts'
+import {constantOf, elementOf, fieldOf, HARMLESS, taintsIn, textOf, valueWith} from './value.ts'
 
 const HEAD = 48
 const TAIL = 32

@@ -1,12 +1,12 @@
 import {NUMBER_TYPE, TEXT_TYPE, type Type} from '../ir.ts'
 import {BITS, LIKELY_CLEAN} from '../weaknesses.ts'
-import {classIn, type ProjectClass} from './classes.ts'
-import {evaluate} from './evaluate.ts'
+import {classIn} from './classes.ts'
+import {NONE, type ProjectClass, type Value} from './domain.ts'
 import {named} from './names.ts'
 import type {Run} from './run.ts'
 import {cleaned} from './taint.ts'
 import {asNumber} from './text.ts'
-import {HARMLESS, mapOwnTaints, NONE, type Value, withNames, valueWith} from './value.ts'
+import {HARMLESS, mapOwnTaints, valueWith, withNames} from './value.ts'
 
 const CHECKS_TYPES = new Set(['java', 'go', 'rust'])
 
@@ -24,7 +24,7 @@ export function typed(run: Run, value: Value, type: Type | undefined, at = 0): V
     if (!isChecked) return mapOwnTaints(value, (taint) => cleaned(taint, LIKELY_CLEAN))
     return value.taints.length === 0 && value.depth === 0 ? value : asNumber(value)
   }
-  const {references, names} = evaluate(run, type)
+  const {references, names} = run.evaluate(type)
   const classes = references.flatMap((reference) => classIn(reference) ?? NONE)
   const [first] = classes
   if (first?.definition.kind === 'enum' && (isChecked || run.module.ir.language === 'python'))

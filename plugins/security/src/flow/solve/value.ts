@@ -1,50 +1,7 @@
 import type {Constant} from '../ir.ts'
-import type {SourceModule} from '../link/source-module.ts'
-import type {ProjectClass} from './classes.ts'
-import type {Test} from './facts.ts'
-import type {Closure} from './frame.ts'
-import {derived, ELEMENT, HOLE, KEY, partOf, Subject, type Taint, taintOf, union, UNKNOWN_ORIGIN} from './taint.ts'
-
-/** Something of the project's own that a value may be. */
-export type Reference =
-  | Closure
-  | ProjectClass
-  /** Unless it `isExact`, it may be of a subclass. */
-  | {readonly kind: 'instance'; readonly of: ProjectClass; readonly isExact: boolean}
-  | {readonly kind: 'module'; readonly module: SourceModule}
-  /** A Python or Go package, by its folder. */
-  | {readonly kind: 'package'; readonly folder: string}
-  | {readonly kind: 'pattern'; readonly source: string; readonly flags: string}
-  /** The `resolve` of a promise. */
-  | {readonly kind: 'resolver'; value: Value}
-
-/** All that an expression may come to. Values never change: a changed object is a new value in the old one's place. */
-export interface Value {
-  readonly constants: readonly Constant[]
-  /** It may be something other than those constants. */
-  readonly isOpen: boolean
-  /** What it reads as, if it is partly constant. */
-  readonly text: string
-  readonly taints: readonly Taint[]
-  /** What libraries call it, such as `fs.readFile` or `requests.Session()`. */
-  readonly names: readonly string[]
-  readonly references: readonly Reference[]
-  readonly fields: ReadonlyMap<string, Value> | undefined
-  /** The elements of a list whose order is known. */
-  readonly items: readonly Value[] | undefined
-  /** What it holds under other keys and places. */
-  readonly rest: Value | undefined
-  /** The keys by which it was looked up, where one may have been `__proto__`. */
-  readonly chosenBy: readonly Taint[]
-  /** What its being true or false shows. */
-  readonly test: Test | undefined
-  /** How deep its fields nest. */
-  readonly depth: number
-  /** Kept by `taintsIn`. */
-  flattened: readonly Taint[] | undefined
-}
-
-export const NONE: readonly never[] = []
+import {NEVER, NONE, type Reference, type Taint, type Value} from './domain.ts'
+import {Subject} from './subject.ts'
+import {derived, ELEMENT, HOLE, KEY, partOf, taintOf, union, UNKNOWN_ORIGIN} from './taint.ts'
 
 const MAX_CONSTANTS = 8
 const MAX_NAMES = 4
@@ -53,23 +10,6 @@ const MAX_DEPTH = 3
 const MAX_FIELDS = 600
 const MANY_FIELDS = 24
 const MAX_ITEMS = 24
-
-/** No value: that of code which does not return, or has not been followed yet. */
-export const NEVER: Value = {
-  constants: NONE,
-  isOpen: false,
-  text: '',
-  taints: NONE,
-  names: NONE,
-  references: NONE,
-  fields: undefined,
-  items: undefined,
-  rest: undefined,
-  chosenBy: NONE,
-  test: undefined,
-  depth: 0,
-  flattened: undefined,
-}
 
 type Draft = {-readonly [Key in keyof Value]: Value[Key]}
 

@@ -1,14 +1,12 @@
 import type {Node, Variable} from '../ir.ts'
-import {evaluate} from './evaluate.ts'
-import type {Frame} from './frame.ts'
-import {memberOf} from './members.ts'
+import {type Frame, NEVER, type Value} from './domain.ts'
+import {variantFor} from './entries.ts'
 import {projectName} from './modules.ts'
 import {named} from './names.ts'
 import type {Run} from './run.ts'
-import {variantFor} from './summaries.ts'
 import {ALL_ARGUMENTS, taintOf} from './taint.ts'
 import {typed} from './types.ts'
-import {HARMLESS, holding, join, NEVER, opened, referenceTo, unknownValue, type Value} from './value.ts'
+import {HARMLESS, holding, join, opened, referenceTo, unknownValue} from './value.ts'
 
 const MAX_WRITERS = 8
 
@@ -36,8 +34,8 @@ function definedValue(run: Run, number: number, {name, definition, scope, type}:
   // Two files may each import the name from the other.
   known.set(number, NEVER)
   const {guesses} = solver
-  const top = solver.frameOf(module).outside
-  value = solver.project.units.within(unit, () => typed(top, evaluate(top, definition ?? ''), type))
+  const top = solver.outside(solver.frameOf(module))
+  value = solver.project.units.within(unit, () => typed(top, top.evaluate(definition ?? ''), type))
   if (solver.guesses === guesses || value.references.length > 0) known.set(number, value)
   else known.delete(number)
   return value
@@ -128,7 +126,7 @@ export function readGlobal(run: Run, name: string): Value {
     return holding([taintOf(origin, run.world.part(name), run.step(frame.closure.definition.at, 'parameter'))])
   }
   const inherited = inheritedMember(run, name)
-  if (inherited) return memberOf(run, readVariable(run, selfVariable(run) ?? 0), name, 0)
+  if (inherited) return run.memberOf(readVariable(run, selfVariable(run) ?? 0), name, 0)
   const own = projectName(run, name)
   if (own) return own
   const isConstant = CONSTANT_NAME.test(name)

@@ -3,7 +3,7 @@ import type {OfferedFix, RunContext, ScanRequest} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {offerOf, type Sighting} from '@terminal221b/kit/findings'
 import {MB} from '@terminal221b/kit/text'
-import type {ScanInput} from '../../scan/run-scan.ts'
+import type {ScanInput} from '../../scan/conflicts.ts'
 import {maskedLines} from '../../show/masking.ts'
 import {type Range, SourceLines, type Suggestion} from './source-lines.ts'
 

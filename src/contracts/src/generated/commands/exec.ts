@@ -1,6 +1,6 @@
 // Generated from schemas/commands/exec.json by `npm run generate`.
-import type {Diagnostic} from '../events/runtime.ts'
-import type {TestCounts} from '../events/runtime.ts'
+import type {Diagnostic} from '../events/command.ts'
+import type {TestCounts} from '../events/command.ts'
 
 export interface ExecInput {
   /**

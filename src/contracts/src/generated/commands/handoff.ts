@@ -2,7 +2,7 @@
 import type {ActionDecision} from '../events/runtime.ts'
 import type {PlanStep} from '../events/runtime.ts'
 import type {StepStatus} from '../records/step.ts'
-import type {TestCounts} from '../events/runtime.ts'
+import type {TestCounts} from '../events/command.ts'
 
 export interface HandoffInput {
   /**

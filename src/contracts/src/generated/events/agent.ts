@@ -1,12 +1,12 @@
 // Generated from schemas/events/agent.json by `npm run generate`.
-import type {Diagnostic} from './runtime.ts'
+import type {Diagnostic} from './command.ts'
 import type {ErrorReport} from '../records/error.ts'
 import type {Redaction} from '../common.ts'
 import type {ReportedChange} from './runtime.ts'
 import type {RuntimeAction} from './runtime.ts'
 import type {SandboxProfile} from '../config/sandbox.ts'
 import type {Skipped} from '../common.ts'
-import type {TestCounts} from './runtime.ts'
+import type {TestCounts} from './command.ts'
 import type {Usage} from '../common.ts'
 
 export type AgentEvent =

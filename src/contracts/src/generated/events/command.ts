@@ -1,7 +1,5 @@
 // Generated from schemas/events/command.json by `npm run generate`.
-import type {Diagnostic} from './runtime.ts'
 import type {SandboxProfile} from '../config/sandbox.ts'
-import type {TestCounts} from './runtime.ts'
 
 export type CommandEvent = CommandRefused | CommandStarted | CommandFinished
 
@@ -103,4 +101,26 @@ export interface ObservedChange {
    * Of the file as the command left it.
    */
   digest?: string
+}
+
+/**
+ * Read from a test runner's summary in the output.
+ */
+export interface TestCounts {
+  runner: string
+  passed: number
+  failed: number
+  skipped: number
+}
+
+/**
+ * Read from a compiler's or linter's message in the output.
+ */
+export interface Diagnostic {
+  severity: 'error' | 'warning'
+  path: string
+  line: number
+  column?: number
+  code?: string
+  message: string
 }

@@ -128,25 +128,3 @@ export interface ReportedChange {
    */
   status: 'added' | 'modified' | 'deleted' | 'written'
 }
-
-/**
- * Read from a test runner's summary in the output.
- */
-export interface TestCounts {
-  runner: string
-  passed: number
-  failed: number
-  skipped: number
-}
-
-/**
- * Read from a compiler's or linter's message in the output.
- */
-export interface Diagnostic {
-  severity: 'error' | 'warning'
-  path: string
-  line: number
-  column?: number
-  code?: string
-  message: string
-}

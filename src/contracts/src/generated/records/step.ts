@@ -1,8 +1,8 @@
 // Generated from schemas/records/step.json by `npm run generate`.
 import type {ActionDecision} from '../events/runtime.ts'
-import type {Diagnostic} from '../events/runtime.ts'
+import type {Diagnostic} from '../events/command.ts'
 import type {PlanStep} from '../events/runtime.ts'
-import type {TestCounts} from '../events/runtime.ts'
+import type {TestCounts} from '../events/command.ts'
 
 /**
  * One thing that happened in a session. It is derived from one or more events, and never stored.

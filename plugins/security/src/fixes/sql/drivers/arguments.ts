@@ -1,8 +1,8 @@
 // Edits of a call's arguments that the drivers of every language share.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, type Call, scopeOf} from '../../calls.ts'
-import {decline, type Edit} from '../../fixer.ts'
-import type {SourceFile} from '../../source-file.ts'
+import {decline} from '../../fixer.ts'
+import type {Edit, SourceFile} from '../../source-file.ts'
 import type {Argument, Binding} from '../driver.ts'
 import {historyOf, methodOn} from '../history.ts'
 import {mentionsIn} from '../order.ts'

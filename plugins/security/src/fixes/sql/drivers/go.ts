@@ -1,8 +1,8 @@
 // database/sql, sqlx, pgx and GORM.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, type Call} from '../../calls.ts'
-import type {Edit, Site} from '../../fixer.ts'
-import type {SourceFile} from '../../source-file.ts'
+import type {Site} from '../../fixer.ts'
+import type {Edit, SourceFile} from '../../source-file.ts'
 import {type Argument, declineDriver, type Driver, engineOf, evidenceOf, styleSeenIn, type Target} from '../driver.ts'
 import {holds} from '../order.ts'
 import {anyIn} from '../unquoted.ts'

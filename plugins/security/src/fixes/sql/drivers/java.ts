@@ -1,9 +1,9 @@
 // Spring's JdbcTemplate and JPA. Plain JDBC is in jdbc.ts.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, type Call, callOf, statementOf} from '../../calls.ts'
-import {decline, type Edit, type Site} from '../../fixer.ts'
+import {decline, type Site} from '../../fixer.ts'
 import {dialectOf} from '../../languages/index.ts'
-import type {SourceFile} from '../../source-file.ts'
+import type {Edit, SourceFile} from '../../source-file.ts'
 import {valueOf} from '../../variables.ts'
 import {type Argument, type Driver, engineOf, evidenceOf, mayBePostgres, type Target} from '../driver.ts'
 import {manifestOf} from '../manifest.ts'

@@ -1,9 +1,9 @@
 // sqlite3, better-sqlite3, node:sqlite, pg, mysql, Sequelize, Knex, TypeORM and Prisma.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, bare, type Call, scopeOf} from '../../calls.ts'
-import {decline, type Edit, type Site} from '../../fixer.ts'
+import {decline, type Site} from '../../fixer.ts'
 import {styleOf} from '../../languages/javascript.ts'
-import type {SourceFile} from '../../source-file.ts'
+import type {Edit, SourceFile} from '../../source-file.ts'
 import {valueOf} from '../../variables.ts'
 import {
   type Argument,

@@ -1,8 +1,8 @@
 // The DB-API's drivers, asyncpg, Django, SQLAlchemy and pandas.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, bare, type Call, callOf} from '../../calls.ts'
-import {decline, type Edit, type Site} from '../../fixer.ts'
-import type {SourceFile} from '../../source-file.ts'
+import {decline, type Site} from '../../fixer.ts'
+import type {Edit, SourceFile} from '../../source-file.ts'
 import {valueOf} from '../../variables.ts'
 import {
   type Argument,
@@ -18,7 +18,7 @@ import {
   type Target,
 } from '../driver.ts'
 import {historyOf} from '../history.ts'
-import {operand, literalIn} from '../values.ts'
+import {literalIn, operand} from '../values.ts'
 import {among, declineCall, withSql} from './arguments.ts'
 
 const PERCENT: Driver = {styles: ['%s', '%(name)s'], isTextual: true}
