@@ -114,6 +114,7 @@ const POWERS = {
       // Our own config, state and data folders.
       'src/host/src/{completions/store,disabled-plugins}.ts',
       'src/kit/src/private/{journal/*,commands/saved-rules,config/trust,credentials/store,outbound/placeholder-key}.ts',
+      'src/kit/src/private/changes/{cache,stamp-index}.ts',
       'src/kit/src/private/outbound/workspace/{clean-files,recent-search}.ts',
       'plugins/agents/src/{history/database,history/prune,import/imported-session,listing/firings}.ts',
       'plugins/security/src/{flow/project/store,dependencies/database}.ts',

@@ -54,7 +54,7 @@ describe('slash commands', () => {
     project.write({b: 'mine\n'})
     screen.agrees = false
     expect(await type('/rewind', '2. Two')).to.match(
-      /Discards\n {2}2\. Two\n {2}3\. Three\nRestores\n {2}a\n {2}new\/c\nCannot restore\n {2}made: .*\n {2}b: /,
+      /Discards\n {2}2\. Two\n {2}3\. Three\nRestores\n {2}a\n {2}made\n {2}new\/c\nCannot restore\n {2}b: [^]*\n-a2\n\+a1/,
     )
     expect(project.read('a')).to.equal('a2\n')
 

@@ -77,12 +77,13 @@ describe('the command gate', () => {
 
   it('journals what changed as observed', async () => {
     const project = new Project({'.gitignore': 'out', kept: '', edited: 'a', gone: ''})
-    const command = 'touch -r edited /tmp/t; printf b > edited; touch -r /tmp/t edited; rm gone; printf c > out'
+    const command =
+      'touch -r edited /tmp/t; printf b > edited; touch -r /tmp/t edited; rm gone; printf c | tee new > out'
     const {changed} = await sandboxed(project, command)
     expect(changed).to.eql([
       {path: 'edited', status: 'modified', digest: digestOf('b')},
       {path: 'gone', status: 'deleted'},
-      {path: 'out', status: 'added', digest: digestOf('c')},
+      {path: 'new', status: 'added', digest: digestOf('c')},
     ])
     expect(commandEvents(project).at(-1).observed).to.eql(changed)
   })

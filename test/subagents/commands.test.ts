@@ -10,7 +10,7 @@ describe('subagents with commands', () => {
   closesSessions()
   needsPrograms('bwrap', 'git')
 
-  it("run an explorer's read-only, and name what a worker's changed", async () => {
+  it("run an explorer's read-only, and rewind what a worker's changed", async () => {
     const touch = calls(['shell', {command: 'echo x > made.txt'}])
     const {open, requests, project} = await team({
       MAIN: [
@@ -24,9 +24,8 @@ describe('subagents with commands', () => {
     const session = await open({settings: {approve: 'always'}})
     expect((await session.send('MAIN')).text).to.equal('Done.')
     expect(lastResults(requests.LOOK)[0]).to.include('Read-only file system')
-    expect((await session.planRewind(1)).unrestored).to.eql([
-      {path: 'made.txt', reason: 'It was changed by a command of worker-2.'},
-    ])
+    expect(await session.rewind(1)).to.deep.include({restored: ['made.txt'], unrestored: []})
+    expect(existsSync(project.path('made.txt'))).to.equal(false)
   })
 
   for (const [way, end] of Object.entries({

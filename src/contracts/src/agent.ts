@@ -170,6 +170,8 @@ export interface RewindPlan {
   readonly turns: TurnSummary[]
   readonly restored: string[]
   readonly unrestored: Skipped[]
+  /** What restoring would write, in git's format, redacted and cut short if it is long. */
+  readonly diff?: string
   /** The last line of the journal that has these turns: a fork there brings them back. */
   readonly keptAt: number
 }

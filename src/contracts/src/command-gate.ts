@@ -57,6 +57,8 @@ export interface CommandRequest extends Access {
   readonly network?: boolean
   /** Go on without a sandbox if none is installed, or if the one that is installed does not work. */
   readonly allowUnsandboxed?: boolean
+  /** Keep what it changes in the undo store, so that a rewind can take it back. Not over SSH. */
+  readonly undoable?: boolean
   /** No limit if absent. */
   readonly timeoutMs?: number
   /** How much of each output is kept, as head and tail. 64 KB if absent. */
@@ -84,7 +86,7 @@ export interface CommandResult {
   readonly durationMs: number
   readonly approvedBy: CommandApproval
   readonly sandboxed: boolean
-  /** What changed in the workspace while it ran. Not looked for under another `root`. */
+  /** What changed in the workspace while it ran, but for ignored files. Not looked for under another `root`. */
   readonly changed: ObservedChange[]
   /** Show these to the user and the model: what the sandbox hid, blocked or set aside, and which setting allows it. */
   readonly warnings: string[]

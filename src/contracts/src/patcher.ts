@@ -1,9 +1,11 @@
 import type {Outcome} from './command.ts'
+import type {Skipped} from './generated/common.ts'
 import type {Approval, ChangedFile, CheckResult, PatchOutcome, PatchStatus, Repair} from './generated/records/change.ts'
 import type {Finding} from './generated/records/finding.ts'
 import type {ModelReply, ModelRequest} from './outbound-gate.ts'
 import type {RunContext} from './run-context.ts'
 import type {Text} from './text.ts'
+import type {Replacement} from './workspace.ts'
 
 export type {Approval, ChangedFile, CheckResult, PatchOutcome, PatchStatus, Repair}
 
@@ -15,8 +17,20 @@ export type Proposal =
   | {readonly kind: 'edit'; readonly path: string; readonly old: string; readonly new: string; readonly all?: boolean}
   /** Creates a file. It overwrites one only if `replaces` is the digest of its bytes, and otherwise throws `stale`. */
   | {readonly kind: 'write'; readonly path: string; readonly content: string; readonly replaces?: string}
-  /** Takes back these changes, newest first, sparing later edits. Throws `patch_conflict` where it cannot. */
-  | {readonly kind: 'undo'; readonly changeIds: readonly string[]}
+  /**
+   * Takes back these changes, newest first, sparing later edits. Throws `patch_conflict` where it cannot. With `leave`,
+   * a command's change is taken back file by file: those files stay as they are, and so does any that is in conflict.
+   */
+  | {readonly kind: 'undo'; readonly changeIds: readonly string[]; readonly leave?: readonly string[]}
+
+/** What a command did to the workspace's files. */
+export interface CommandChange {
+  readonly command: string
+  /** In milliseconds since 1970. */
+  readonly startedAt: number
+  readonly files: readonly Replacement[]
+  readonly newFolders: string[]
+}
 
 /** What would really be written. Secrets appear as placeholders. */
 export interface Preview {
@@ -26,6 +40,8 @@ export interface Preview {
   readonly diff: string
   /** The same, coloured and with line numbers. */
   readonly display: Text
+  /** Of an undo with `leave`: the other files that stay as they are, and why. */
+  readonly left?: Skipped[]
 }
 
 export interface Review extends Preview {
@@ -74,6 +90,8 @@ export interface Patcher {
   applyReply(conversation: Conversation, options: ApplyOptions, context: RunContext): Promise<PatchOutcome>
   /** Guards, places and writes a change in a throw-away copy at `root`, with no approval and no undo. */
   stage(proposal: Proposal, target: PathLimits & {readonly root: string}, context: RunContext): Promise<Preview>
+  /** Keeps a command's change for an `undo`, and gives a redacted diff of bounded size. It writes no file of the workspace. */
+  record(change: CommandChange, context: RunContext): Promise<{changeId: string; diff: string} | undefined>
   /** Settles a write that was cut short, leaving its files all old or all new. */
   recover(context: RunContext): Promise<void>
 }

@@ -22,7 +22,7 @@ export interface Listing {
 
 export interface FileContent {
   readonly bytes: Uint8Array
-  /** Permission bits. */
+  /** Permission bits. For a link, which only an undo writes, it is `S_IFLNK` and the bytes are its target. */
   readonly mode: number
 }
 

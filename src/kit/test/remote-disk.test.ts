@@ -7,7 +7,7 @@ import {judge} from '../src/private/policy/judge.ts'
 import {RemoteDisk} from '../src/private/remote/remote-disk.ts'
 import {FUNCTIONS, PREAMBLE} from '../src/private/remote/shell.ts'
 import {hostSockets} from '../src/private/sandbox/host-sockets.ts'
-import {survey} from '../src/private/sandbox/survey.ts'
+import {filesIn, listAll} from '../src/private/sandbox/survey.ts'
 import {localDisk, namesIn} from '../src/private/storage/disk.ts'
 import {walk} from '../src/private/workspace/walk.ts'
 
@@ -57,7 +57,7 @@ describe('a remote disk', () => {
   it('takes one round trip for each level of folders, however many it has', async () => {
     const project = new Project(Object.fromEntries(Array.from({length: 300}, (_, index) => [`${index}/in/file`, ''])))
     const {disk, scripts} = shellDisk()
-    assert.equal((await survey(project.root, disk)).files.length, 300)
+    assert.equal(filesIn(await listAll(project.root, disk)).length, 300)
     assert.equal(scripts.length, 3)
   })
 
@@ -65,7 +65,7 @@ describe('a remote disk', () => {
     const {root, home} = new Project({'.env': ''})
     const dropping = () => shellDisk(/^(list|bytes) /m).disk
     const offline = {code: 'offline'}
-    await assert.rejects(survey(root, dropping()), offline)
+    await assert.rejects(listAll(root, dropping()), offline)
     await assert.rejects(walk(root, ['.'], {}, signal, dropping()), offline)
     await assert.rejects(hostSockets(dropping()), offline)
     await assert.rejects(judge('cat .e*', {root, cwd: root, home, policy: {}, disk: dropping()}), offline)

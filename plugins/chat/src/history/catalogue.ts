@@ -1,6 +1,6 @@
 import {readFileSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
-import {CliError, type SessionSummary} from '@terminal221b/contracts'
+import {CliError, type SessionSummary, UNDO_STORE, WRITE_LOCK} from '@terminal221b/contracts'
 import type {JournalEvent} from '@terminal221b/contracts/records/event'
 import validateSummary from '@terminal221b/contracts/validators/session-summary'
 import {forgetPrompts, removeUnindexed} from '@terminal221b/kit/history'
@@ -16,7 +16,7 @@ import {
   summaryPath,
   workspaceOf,
 } from '@terminal221b/kit/journal'
-import {writePrivateFile} from '@terminal221b/kit/storage'
+import {dropCommandChanges, withLock, writePrivateFile} from '@terminal221b/kit/storage'
 import {KB} from '@terminal221b/kit/text'
 import {isPlainRequest, kindOf, promptIn} from './events.ts'
 
@@ -155,6 +155,9 @@ export async function deleteSession(
     forgetPrompts(state, [id])
     rmSync(summaryPath(state, id), {force: true})
     rmSync(keptDiffPath(state, id), {force: true})
+    await withLock(join(state, WRITE_LOCK), {name: 'the write gate', signal}, () =>
+      dropCommandChanges(join(state, UNDO_STORE), id),
+    )
     await removeUnindexed(state, signal, () => rmSync(journalPath(state, id), {force: true}))
   } finally {
     lock.release()

@@ -96,5 +96,5 @@ export function lineCount(path: string): number {
   }
 }
 
-export const pathsOf = ({files}: EventOf<'write.applied'>): string[] =>
+export const pathsOf = ({files}: Pick<EventOf<'write.applied'>, 'files'>): string[] =>
   files.flatMap(({path, from}) => (from ? [from, path] : [path]))

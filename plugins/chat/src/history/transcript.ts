@@ -69,6 +69,7 @@ export class Transcriber {
       case 'tool.finished':
         return [this.#finished(event)]
       case 'command.finished':
+        if (event.undo?.diff) this.#diff = (this.#diff ?? '') + event.undo.diff
         return event.warnings.map((text) => ({type: 'notice', level: 'warning', text}))
       case 'context.added':
         return event.source === 'message'

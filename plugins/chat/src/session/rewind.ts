@@ -2,19 +2,28 @@ import {
   CliError,
   counted,
   isCliError,
+  type Preview,
+  type Proposal,
   type RewindPlan,
   type RunContext,
   type TurnSummary,
 } from '@terminal221b/contracts'
+import type {CommandUndo} from '@terminal221b/contracts/events/command'
+import {cutDiff} from '@terminal221b/kit/text'
 import {type EventOf, lineCount, pathsOf, standingBackwards} from '../history/events.ts'
 import type {Delegation} from '../subagents/delegation.ts'
 import type {SessionState} from './state.ts'
 
-/** A change through the write gate, the session's own or a subagent's. */
+/** A change in the undo store, the session's own or a subagent's. */
 interface Change {
   readonly changeId: string
   readonly paths: readonly string[]
+  /** Such a change is taken back file by file. */
+  readonly byCommand?: true
 }
+
+const MOVED_HEAD = 'A command made a commit or checked out another. Commits, branches and the index stay as they are.'
+const IN_BACKGROUND = 'What a background job changed is not recorded, and stays.'
 
 function lastingEffects({name, through, paths, unlisted}: EventOf<'subagent.changed'>): [string, string][] {
   if (through === 'memory') return paths.map((note) => [`note ${note}`, `${name} changed it, outside the workspace.`])
@@ -30,12 +39,16 @@ export function turnsOf({journalPath}: SessionState): TurnSummary[] {
   return turns.reverse()
 }
 
-/** Why these changes cannot be taken back together, if they cannot. */
-async function obstacle(changes: readonly Change[], context: RunContext): Promise<string | undefined> {
+const undoOf = (changes: readonly Change[], stuck: ReadonlyMap<string, string>): Proposal => ({
+  kind: 'undo',
+  changeIds: changes.map(({changeId}) => changeId),
+  leave: [...stuck.keys()],
+})
+
+/** What taking these changes back together would write, or why it cannot be done. */
+async function attempt(proposal: Proposal, context: RunContext): Promise<Preview | string> {
   try {
-    const changeIds = changes.map(({changeId}) => changeId)
-    await (await context.extensions.load('patcher')).preview({kind: 'undo', changeIds}, {}, context)
-    return undefined
+    return await (await context.extensions.load('patcher')).preview(proposal, {}, context)
   } catch (error) {
     if (isCliError(error)) return error.message
     throw error
@@ -43,23 +56,36 @@ async function obstacle(changes: readonly Change[], context: RunContext): Promis
 }
 
 /** `changes` are newest first. A file whose newer change is stuck keeps its older ones too, and is never half restored. */
-async function undoable(changes: Change[], stuck: Map<string, string>, context: RunContext): Promise<Change[]> {
-  if (changes.length === 0 || !(await obstacle(changes, context))) return changes
+async function undoable(
+  changes: Change[],
+  stuck: Map<string, string>,
+  context: RunContext,
+): Promise<{chosen: Change[]; proposal?: Proposal; preview?: Preview}> {
+  if (changes.length === 0) return {chosen: []}
+  const whole = undoOf(changes, stuck)
+  const preview = await attempt(whole, context)
+  if (typeof preview !== 'string') return {chosen: changes, proposal: whole, preview}
   const chosen: Change[] = []
+  let best = {}
   for (const change of changes) {
-    const {paths} = change
-    const reason = paths.map((path) => stuck.get(path)).find(Boolean) ?? (await obstacle([...chosen, change], context))
-    if (reason) for (const path of paths) stuck.set(path, reason)
-    else chosen.push(change)
+    const {paths, byCommand} = change
+    const proposal = undoOf([...chosen, change], stuck)
+    const known = byCommand ? undefined : paths.map((path) => stuck.get(path)).find(Boolean)
+    const result = known ?? (await attempt(proposal, context))
+    if (typeof result === 'string') for (const path of paths) stuck.set(path, result)
+    else {
+      chosen.push(change)
+      best = {proposal, preview: result}
+    }
   }
-  return chosen
+  return {chosen, ...best}
 }
 
-export async function planRewind(
+async function prepare(
   turn: number,
   state: SessionState,
   delegation: Delegation,
-): Promise<RewindPlan & {changeIds: string[]}> {
+): Promise<{plan: RewindPlan; proposal?: Proposal}> {
   const {journalPath, status, context} = state
   if (!journalPath || !Number.isInteger(turn) || turn < 1 || turn > status.turns) {
     throw new CliError('not_found', `There is no turn ${turn}: this session has ${counted(status.turns, 'turn')}.`)
@@ -70,14 +96,28 @@ export async function planRewind(
   const turns: TurnSummary[] = []
   const changes: Change[] = []
   const byCommands = new Map<string, string>()
+  const takeUndo = ({changeId, unkept, movedHead}: CommandUndo, paths: readonly string[]): void => {
+    if (changeId) changes.push({changeId, paths, byCommand: true})
+    for (const {path, reason} of unkept) byCommands.set(path, reason)
+    if (movedHead) byCommands.set('HEAD', MOVED_HEAD)
+  }
+  const whyNot = context.workspace.remote ? ' Over SSH, no copy is kept.' : ''
   for (const event of standingBackwards(journalPath)) {
     if (event.kind === 'write.applied') changes.push({changeId: event.changeId, paths: pathsOf(event)})
     if (event.kind === 'subagent.changed') {
       if (event.changeId) changes.push({changeId: event.changeId, paths: event.paths})
+      else if (event.undo) takeUndo(event.undo, event.paths)
       else for (const [path, reason] of lastingEffects(event)) byCommands.set(path, reason)
     }
-    if (event.kind === 'command.finished') {
-      for (const {path, status} of event.observed) byCommands.set(path, `It was ${status} by a command.`)
+    if (event.kind === 'command.started' && event.background && !event.readOnly)
+      byCommands.set(event.command, IN_BACKGROUND)
+    if (event.kind === 'command.finished' && event.undo) {
+      takeUndo(
+        event.undo,
+        event.observed.map(({path}) => path),
+      )
+    } else if (event.kind === 'command.finished') {
+      for (const {path, status} of event.observed) byCommands.set(path, `It was ${status} by a command.${whyNot}`)
       const more = event.observedCount - event.observed.length
       if (more > 0) byCommands.set('.', `A command changed ${counted(more, 'more file')}.`)
     }
@@ -86,27 +126,35 @@ export async function planRewind(
     if (event.turn <= turn) break
   }
   const stuck = new Map<string, string>()
-  const chosen = await undoable(changes, stuck, context)
+  const {chosen, proposal, preview} = await undoable(changes, stuck, context)
+  for (const {path, reason} of preview?.left ?? []) stuck.set(path, reason)
+  const written = preview?.files ?? []
+  const restored = [...chosen.flatMap(({paths, byCommand}) => (byCommand ? [] : paths)), ...pathsOf({files: written})]
   const unrestored = new Map([...byCommands, ...stuck])
-  return {
+  const plan = {
     turns: turns.reverse(),
-    restored: [...new Set(chosen.flatMap(({paths}) => paths))].filter((path) => !stuck.has(path)).sort(),
+    restored: [...new Set(restored)].filter((path) => !stuck.has(path)).sort(),
     unrestored: Array.from(unrestored, ([path, reason]) => ({path, reason})),
     keptAt: lineCount(journalPath),
-    changeIds: chosen.map(({changeId}) => changeId),
+    ...(preview?.diff ? {diff: cutDiff(preview.diff, written.length)} : {}),
   }
+  return {plan, proposal}
+}
+
+export async function planRewind(turn: number, state: SessionState, delegation: Delegation): Promise<RewindPlan> {
+  return (await prepare(turn, state, delegation)).plan
 }
 
 /** Files go first: if a kill comes between the two, rewinding again finishes the work. */
 export async function rewind(turn: number, state: SessionState, delegation: Delegation): Promise<RewindPlan> {
   const {context} = state
-  const {changeIds, ...plan} = await planRewind(turn, state, delegation)
-  if (changeIds.length > 0) {
+  const {plan, proposal} = await prepare(turn, state, delegation)
+  if (proposal) {
     const options = {
       approval: () => ({how: 'dialog', detail: 'rewind'}) as const,
       summary: `rewind to before turn ${turn}`,
     }
-    await (await context.extensions.load('patcher')).apply({kind: 'undo', changeIds}, options, context)
+    await (await context.extensions.load('patcher')).apply(proposal, options, context)
   }
   context.journal.append({
     kind: 'session.rewound',

@@ -284,8 +284,9 @@ export class Subagent {
     if (event.kind !== 'command.finished') return
     for (const warning of event.warnings) broadcast.notify('warning', `${name}: ${warning}`)
     const paths = event.observed.map(({path}) => path)
-    if (paths.length > 0)
-      this.#mirror({through: 'command', paths, unlisted: event.observedCount - paths.length || undefined})
+    const undo = event.undo && {...event.undo, diff: undefined}
+    if (paths.length > 0 || undo)
+      this.#mirror({through: 'command', paths, unlisted: event.observedCount - paths.length || undefined, undo})
   }
 
   /** At once, so that a rewind of the parent knows of the change even after a kill. */

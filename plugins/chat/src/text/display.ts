@@ -49,8 +49,11 @@ export function entryText(entry: Entry, full = false): Text {
       return full ? lines([styled('dim', entry.text.trim())]) : ''
     case 'notice':
       return lines([styled(NOTICE_STYLES[entry.level], entry.text)])
-    case 'tool':
-      return lines([toolLine(entry), ...(full ? [styled('dim', indented(entry.diff ?? entry.output))] : [])])
+    case 'tool': {
+      const {name, diff, output} = entry
+      const details = name === 'shell' && diff ? [diff, output] : [diff ?? output]
+      return lines([toolLine(entry), ...(full ? details.map((text) => styled('dim', indented(text))) : [])])
+    }
   }
 }
 

@@ -19,6 +19,7 @@ const WAITS = {paused: 'is paused', asking: 'waits for an answer', approval: 'wa
 export function changeLine({name, through, paths, unlisted = 0}: SubagentChanged): string {
   const more = Math.max(0, paths.length - MAX_PATHS_NAMED) + unlisted
   const named = paths.slice(0, MAX_PATHS_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
+  if (paths.length === 0) return `A command of ${name} made a commit, or checked out another.`
   if (through === 'memory') return `${name} changed the note ${named}.`
   return `${through === 'command' ? `A command of ${name}` : name} changed ${named}.`
 }

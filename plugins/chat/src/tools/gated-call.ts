@@ -107,7 +107,7 @@ export class GatedCall implements ToolCall {
     const sandboxed = (await commands.sandbox()).state === 'ready'
     const ask: CommandRequest['ask'] = async (question) =>
       (await this.#ask({kind: 'command', sandboxed, ...question})).answer
-    const bounds = {readOnly, profile: settings.sandbox, network: settings.network, maxOutputBytes: MB}
+    const bounds = {readOnly, profile: settings.sandbox, network: settings.network, maxOutputBytes: MB, undoable: true}
     const allowUnsandboxed = permissions.allowUnsandboxed && !readOnly
     const tail = new OutputTail(
       (text) => this.context.outbound.redact(text).text,

@@ -35,7 +35,8 @@ const command: Command<PatchLogInput, PatchLogResult> = {
     const changes: LoggedChange[] = []
     for (const {record, undone} of store.history()) {
       const {id, at, summary, approval, files, undoes, sessionId} = record
-      if (id === (wanted?.id ?? id)) changes.push({id, at, summary, approval, files, undoes, undone, sessionId})
+      if (wanted ? id === wanted.id : !record.byCommand)
+        changes.push({id, at, summary, approval, files, undoes, undone, sessionId})
       if (changes.length === (wanted ? 1 : limit)) break
     }
     if (!wanted) return {changes}

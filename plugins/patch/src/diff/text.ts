@@ -1,4 +1,5 @@
 import {isUtf8} from 'node:buffer'
+import {decodeBytes, encodeBytes} from '@terminal221b/kit/text'
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
 
@@ -12,10 +13,6 @@ export interface ExactText {
 }
 
 export const BOM = '\ufeff'
-export const STRAY_BYTE = /[\udc80-\udcff]/gu
-
-const SEQUENCE_OR_STRAY_BYTE =
-  /[\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf]|(?:\xf0[\x90-\xbf]|\xf4[\x80-\x8f]|[\xf1-\xf3][\x80-\xbf])[\x80-\xbf])[\x80-\xbf]|[\x80-\xff]/g
 
 export function decodeExact(data: Uint8Array): ExactText {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength)
@@ -23,22 +20,13 @@ export function decodeExact(data: Uint8Array): ExactText {
   const mark = bytes.length % 2 === 0 ? bytes.readUint16BE() : 0
   if (mark === 0xfffe) return {text: bytes.toString('utf16le'), encoding: 'utf-16le'}
   if (mark === 0xfeff) return {text: Buffer.from(bytes).swap16().toString('utf16le'), encoding: 'utf-16be'}
-  const text = bytes
-    .toString('latin1')
-    .replace(SEQUENCE_OR_STRAY_BYTE, (run) =>
-      run.length === 1 ? String.fromCharCode(0xdc00 + run.charCodeAt(0)) : Buffer.from(run, 'latin1').toString(),
-    )
-  return {text, encoding: 'utf-8'}
+  return {text: decodeBytes(bytes), encoding: 'utf-8'}
 }
 
 export function encodeExact(text: string, encoding: Encoding = 'utf-8'): Buffer {
   if (encoding === 'utf-16le') return Buffer.from(text, 'utf16le')
   if (encoding === 'utf-16be') return Buffer.from(text, 'utf16le').swap16()
-  if (text.isWellFormed()) return Buffer.from(text)
-  const parts = text.split(/([\udc80-\udcff])/u)
-  return Buffer.concat(
-    parts.map((part, index) => (index % 2 === 1 ? Buffer.of(part.charCodeAt(0) - 0xdc00) : Buffer.from(part))),
-  )
+  return encodeBytes(text)
 }
 
 /** Each line keeps its ending, so joining them gives the text again. */

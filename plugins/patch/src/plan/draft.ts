@@ -22,8 +22,8 @@ export class Draft {
   }
 
   /** Guards a path and reads its file. The other methods take the canonical path that this returns. */
-  async open(name: string): Promise<string> {
-    const path = this.#admitted.get(name) ?? (await this.#files.admit(name))
+  async open(name: string, options?: {restoring: boolean}): Promise<string> {
+    const path = this.#admitted.get(name) ?? (await this.#files.admit(name, options))
     this.#admitted.set(name, path)
     if (!this.#entries.has(path)) {
       const original = await this.#files.read(path)
@@ -69,7 +69,7 @@ export class Draft {
   changes(): FileChange[] {
     const moved = new Set<string>()
     const changes = [...this.#entries].map(([path, {original, current, from}]): FileChange => {
-      if (current && !original) this.#requireFolders(path)
+      if (current && !original) this.requireFolders(path)
       const source = from === undefined || moved.has(from) ? undefined : this.#entry(from)
       if (!from || !source?.original || source.current || original || !current) {
         return {path, before: original, after: current}
@@ -80,7 +80,8 @@ export class Draft {
     return changes.filter((change) => !moved.has(change.path) && isRealChange(change))
   }
 
-  #requireFolders(path: string): void {
+  /** Throws unless a new file could be made there. */
+  requireFolders(path: string): void {
     const file = foldersOf(path).find((folder) => this.#isKnownFile(folder) || this.#entries.get(folder)?.original)
     if (file) throw new CliError('patch_conflict', `${path} cannot be made: ${file} is a file, not a folder.`)
   }

@@ -1,4 +1,4 @@
-import {join, sep} from 'node:path'
+import {join, posix, sep} from 'node:path'
 import {
   CliError,
   type Directories,
@@ -7,9 +7,9 @@ import {
   type PathLimits,
   type Workspace,
 } from '@terminal221b/contracts'
-import {formatBytes, MB} from '@terminal221b/kit/text'
+import {formatBytes, MB, spelledOut, STRAY_BYTE} from '@terminal221b/kit/text'
 import {isSecretFile} from '@terminal221b/kit/workspace'
-import {filesOf} from '../store/write-files.ts'
+import {filesOf, linkAt} from '../store/write-files.ts'
 import type {FileState} from './plan.ts'
 
 const MAX_FILE_BYTES = 64 * MB
@@ -52,13 +52,22 @@ export class GuardedFiles {
     this.#limits = limits
   }
 
-  /** The canonical form of a path that may be written. Throws `path_refused`. */
-  async admit(name: string): Promise<string> {
+  /**
+   * The canonical form of a path that may be written. Throws `path_refused`. For `restoring` what a command changed, the
+   * path is one that was seen on disk, so it may itself be a link, which is not followed, and need not be UTF-8.
+   */
+  async admit(name: string, {restoring = false} = {}): Promise<string> {
     const refuse = (reason: string | undefined, advice: string[] = []): void => {
-      if (reason) throw new CliError('path_refused', `${oneLine(name.slice(0, MAX_PATH_LENGTH))} ${reason}.`, advice)
+      if (reason)
+        throw new CliError('path_refused', `${oneLine(spelledOut(name.slice(0, MAX_PATH_LENGTH)))} ${reason}.`, advice)
     }
-    refuse(spellingProblem(name), ['Give paths from the root of the workspace.'])
-    const path = await this.#workspace.locate(name)
+    refuse(spellingProblem(restoring ? name.replace(STRAY_BYTE, '?') : name), [
+      'Give paths from the root of the workspace.',
+    ])
+    const path =
+      restoring && !this.#workspace.remote
+        ? posix.join(await this.#workspace.locate(posix.dirname(name)), posix.basename(name))
+        : await this.#workspace.locate(name)
     refuse(this.#placeProblem(path), ['If you want this change, make it yourself.'])
     const limit = this.#limits.refuse?.(path)
     refuse(limit && `may not be written: ${limit.replace(/\.$/, '')}`)
@@ -69,6 +78,8 @@ export class GuardedFiles {
   async read(path: string): Promise<FileState | undefined> {
     const stats = await this.store.stat(path)
     if (!stats) return undefined
+    const link = stats.isFile || this.#workspace.remote ? undefined : linkAt(this.#root, path)
+    if (link) return link
     if (stats.size > MAX_FILE_BYTES) {
       throw new CliError('limit_exceeded', `${path} is over the limit of ${formatBytes(MAX_FILE_BYTES)} for a patch.`)
     }

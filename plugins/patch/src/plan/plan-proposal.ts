@@ -41,7 +41,7 @@ async function draftFile(proposal: FileProposal, draft: Draft, outbound: Outboun
 /** Guards and places a proposal on top of what the draft already holds. */
 export async function planProposal(proposal: Proposal, draft: Draft, context: RunContext): Promise<Plan> {
   if (proposal.kind === 'undo') {
-    return planUndo(proposal.changeIds, draft, new UndoStore(context.directories.state, context.workspace.root))
+    return planUndo(proposal, draft, new UndoStore(context.directories.state, context.workspace.root))
   }
   const repairs =
     proposal.kind === 'diff'

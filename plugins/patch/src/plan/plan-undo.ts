@@ -1,10 +1,12 @@
-import {CliError} from '@terminal221b/contracts'
+import {CliError, hasCode, messageOf, type Proposal} from '@terminal221b/contracts'
+import type {ChangeRecord} from '@terminal221b/contracts/records/change'
+import {isBinary, spelledOut} from '@terminal221b/kit/text'
 import {applyLineEdits, byPosition, collide, type LineEdit, lineEdits} from '../diff/line-edits.ts'
 import {decodeExact, encodeExact, endingOf, splitLines} from '../diff/text.ts'
 import type {UndoStore} from '../store/undo-store.ts'
 import type {Draft} from './draft.ts'
 import {brokenLinks} from './hard-links.ts'
-import {type FileState, isSameState, type Plan} from './plan.ts'
+import {type FileChange, type FileState, isSameState, LINK, type Plan} from './plan.ts'
 
 type Conflict = (reason: string) => CliError
 
@@ -38,31 +40,60 @@ function reverted(
   if (!now) throw conflict('has been deleted since')
   if (!after) throw conflict('has been made again since')
   if (!before) throw conflict('has been edited since, and undoing would delete it')
+  const hasLines = ({bytes, mode}: FileState): boolean => mode !== LINK && !isBinary(bytes)
+  const isSameKind = (before.mode === LINK) === (now.mode === LINK) && (after.mode === LINK) === (now.mode === LINK)
+  if (![before, after, now].every(hasLines) && !(isSameKind && now.bytes.equals(after.bytes)))
+    throw conflict('has been changed since, and is no text that could be merged')
   const mode = now.mode === after.mode ? before.mode : now.mode
   return {bytes: mergedBytes(after.bytes, before.bytes, now.bytes, conflict), mode}
 }
 
-export async function planUndo(changeIds: readonly string[], draft: Draft, store: UndoStore): Promise<Plan> {
+async function undoFile({path, from, before, after}: FileChange, record: ChangeRecord, draft: Draft): Promise<void> {
+  const conflictIn =
+    (where: string): Conflict =>
+    (reason) =>
+      new CliError('patch_conflict', `Change ${record.id} cannot be undone: ${spelledOut(where)} ${reason}.`, [
+        `Nothing was written. To take it back by hand, see what it did: terminal221b patch log ${record.id}`,
+      ])
+  // Undoing a rewind brings back what commands had made.
+  const options = {restoring: record.byCommand ?? record.undoes.length > 0}
+  const source = await draft.open(from ?? path, options)
+  await draft.open(path, options)
+  const state = reverted(before, after, draft.get(path), conflictIn(path))
+  if (source !== path) {
+    if (draft.get(source)) throw conflictIn(source)('has been made again since')
+    draft.move(path, source)
+  }
+  if (state && record.byCommand && !draft.original(path)) draft.requireFolders(path)
+  draft.set(source, state)
+}
+
+export async function planUndo(
+  {changeIds, leave}: Extract<Proposal, {kind: 'undo'}>,
+  draft: Draft,
+  store: UndoStore,
+): Promise<Plan> {
   const records = [...new Set(changeIds)].map((id) => store.get(id)).sort((a, b) => b.at.localeCompare(a.at))
+  const spared = new Set(leave)
+  const left = new Map<string, string>()
   for (const record of records) {
-    for (const {path, from, before, after} of store.changesOf(record)) {
-      const conflictIn =
-        (where: string): Conflict =>
-        (reason) =>
-          new CliError('patch_conflict', `Change ${record.id} cannot be undone: ${where} ${reason}.`, [
-            `Nothing was written. To take it back by hand, see what it did: terminal221b patch log ${record.id}`,
-          ])
-      const source = await draft.open(from ?? path)
-      await draft.open(path)
-      const state = reverted(before, after, draft.get(path), conflictIn(path))
-      if (source !== path) {
-        if (draft.get(source)) throw conflictIn(source)('has been made again since')
-        draft.move(path, source)
+    for (const change of store.changesOf(record)) {
+      const path = spelledOut(change.path)
+      // A file whose newer change is stuck keeps its older ones too.
+      const stuck = left.get(path) ?? left.get(change.from ?? path)
+      if (!leave || !record.byCommand) {
+        if (stuck) throw new CliError('patch_conflict', stuck)
+        await undoFile(change, record, draft)
+      } else if (!stuck && !spared.has(path)) {
+        await undoFile(change, record, draft).catch((error: unknown) => {
+          if (!hasCode(error, 'patch_conflict', 'path_refused', 'limit_exceeded', 'EACCES')) throw error
+          left.set(path, spelledOut(messageOf(error)))
+        })
       }
-      draft.set(source, state)
     }
   }
   const undoes = {changeIds: records.map(({id}) => id), folders: records.flatMap(({newFolders}) => newFolders)}
   const changes = draft.changes()
-  return {changes, repairs: brokenLinks(changes), undoes}
+  const skipped = Array.from(left, ([path, reason]) => ({path, reason}))
+  return {changes, repairs: brokenLinks(changes), undoes, ...(leave ? {left: skipped} : {})}
 }

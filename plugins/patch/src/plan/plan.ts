@@ -1,8 +1,12 @@
-import type {Repair} from '@terminal221b/contracts'
+import {constants} from 'node:fs'
+import type {Repair, Skipped} from '@terminal221b/contracts'
+
+/** The mode of a link, whose bytes are its target. Only a command's change, and its undoing, hold one. */
+export const LINK = constants.S_IFLNK
 
 export interface FileState {
   readonly bytes: Buffer
-  /** Permission bits. */
+  /** Permission bits, or `LINK`. */
   readonly mode: number
   /** How many names the file had on disk, where that is known. */
   readonly links?: number
@@ -26,6 +30,8 @@ export interface Plan {
   readonly repairs: readonly Repair[]
   /** The changes that this one takes back, and the folders that they made. */
   readonly undoes?: {readonly changeIds: string[]; readonly folders: string[]}
+  /** The files of commands' changes that it cannot take back. */
+  readonly left?: Skipped[]
 }
 
 export function isSameState(a: FileState | undefined, b: FileState | undefined): boolean {

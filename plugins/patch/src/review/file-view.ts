@@ -1,6 +1,6 @@
 import type {ChangedFile, OutboundGate} from '@terminal221b/contracts'
 import {digestOf} from '@terminal221b/kit/digest'
-import {isBinary} from '@terminal221b/kit/text'
+import {isBinary, spelledOut} from '@terminal221b/kit/text'
 import type {LineEdit} from '../diff/line-edits.ts'
 import {decodeExact, splitLines} from '../diff/text.ts'
 import type {FileChange, FileState} from '../plan/plan.ts'
@@ -72,6 +72,18 @@ function hunksOf(edits: readonly LineEdit[], before: readonly string[], after: r
   })
 }
 
+export function summaryOf({path, from, before, after}: FileChange, edits: readonly LineEdit[]): ChangedFile {
+  return {
+    path: spelledOut(path),
+    status: from ? 'renamed' : !before ? 'added' : after ? 'modified' : 'deleted',
+    from,
+    additions: edits.reduce((sum, edit) => sum + edit.lines.length, 0),
+    deletions: edits.reduce((sum, edit) => sum + edit.end - edit.start, 0),
+    before: before && digestOf(before.bytes),
+    after: after && digestOf(after.bytes),
+  }
+}
+
 export function viewOf(change: FileChange, outbound: OutboundGate): FileView {
   const {path, from, before, after} = change
   const binary = [before, after].some((state) => state && isBinary(state.bytes))
@@ -87,14 +99,5 @@ export function viewOf(change: FileChange, outbound: OutboundGate): FileView {
     return redacted === text ? lines : splitLines(redacted)
   }
   const hunks = hunksOf(edits, shown(oldText, oldLines, from ?? path), shown(newText, newLines, path))
-  const summary: ChangedFile = {
-    path,
-    status: from ? 'renamed' : !before ? 'added' : after ? 'modified' : 'deleted',
-    from,
-    additions: edits.reduce((sum, edit) => sum + edit.lines.length, 0),
-    deletions: edits.reduce((sum, edit) => sum + edit.end - edit.start, 0),
-    before: before && digestOf(before.bytes),
-    after: after && digestOf(after.bytes),
-  }
-  return {change, summary, hunks, isBinary: binary}
+  return {change, summary: summaryOf(change, edits), hunks, isBinary: binary}
 }

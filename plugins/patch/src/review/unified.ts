@@ -1,11 +1,11 @@
 import {quoteName} from '../diff/names.ts'
-import type {FileState} from '../plan/plan.ts'
+import {type FileState, LINK} from '../plan/plan.ts'
 import type {FileView} from './file-view.ts'
 
-const gitMode = ({mode}: FileState): string => (mode & 0o100 ? '100755' : '100644')
+const gitMode = ({mode}: FileState): string => (mode === LINK ? '120000' : mode & 0o100 ? '100755' : '100644')
 
-function headerOf({change, hunks, isBinary}: FileView): string[] {
-  const {path, from, before, after} = change
+function headerOf({change, summary: {path}, hunks, isBinary}: FileView): string[] {
+  const {from, before, after} = change
   const oldName = quoteName(`a/${from ?? path}`)
   const newName = quoteName(`b/${path}`)
   const header = [`diff --git ${oldName} ${newName}`]
@@ -21,7 +21,8 @@ function headerOf({change, hunks, isBinary}: FileView): string[] {
   // Without the tab, GNU patch would end the name at its first space.
   const field = (name: string): string => (name.includes(' ') ? `${name}\t` : name)
   if (hunks.length > 0) header.push(`--- ${field(oldSide)}`, `+++ ${field(newSide)}`)
-  if (isBinary && !(before && after)) header.push(`Binary files ${oldSide} and ${newSide} differ`)
+  if (isBinary && !(before && after && before.bytes.equals(after.bytes)))
+    header.push(`Binary files ${oldSide} and ${newSide} differ`)
   return header
 }
 

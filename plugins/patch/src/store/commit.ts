@@ -9,16 +9,15 @@ import {
   reportOf,
   type RunContext,
 } from '@terminal221b/contracts'
-import type {ChangeRecord, StoredContent} from '@terminal221b/contracts/records/change'
-import {digestOf} from '@terminal221b/kit/digest'
+import type {ChangeRecord} from '@terminal221b/contracts/records/change'
 import {pendingPath, writePrivateFile} from '@terminal221b/kit/storage'
 import {formatBytes} from '@terminal221b/kit/text'
 import {paced} from '../gate/paced.ts'
 import {GuardedFiles} from '../plan/guarded-files.ts'
 import {brokenLinks} from '../plan/hard-links.ts'
-import {type FileState, foldersOf, type Plan, type Slot, slotsOf} from '../plan/plan.ts'
+import {foldersOf, type Plan, type Slot, slotsOf} from '../plan/plan.ts'
 import {recoverLocked, settlePending, sideOf, withWriteLock} from './recover.ts'
-import {MAX_STORE_BYTES, UndoStore} from './undo-store.ts'
+import {MAX_STORE_BYTES, storedSlots, UndoStore} from './undo-store.ts'
 import {filesOf, neededFolders} from './write-files.ts'
 
 export interface ApprovedChange {
@@ -48,8 +47,6 @@ async function refuseStale(slots: readonly Slot[], context: RunContext): Promise
 async function recordOf(change: ApprovedChange, slots: readonly Slot[], context: RunContext): Promise<ChangeRecord> {
   const {id, plan, files, summary, approval} = change
   const {root} = context.workspace
-  const stored = (state: FileState | undefined): StoredContent | undefined =>
-    state && {size: state.bytes.length, mode: state.mode, digest: digestOf(state.bytes)}
   const needed = neededFolders(slots)
   const found = await Promise.all(needed.map((folder) => filesOf(context.workspace).stat(folder)))
   return {
@@ -61,7 +58,7 @@ async function recordOf(change: ApprovedChange, slots: readonly Slot[], context:
     summary,
     approval,
     files,
-    slots: slots.map(({path, before, after}) => ({path, before: stored(before), after: stored(after)})),
+    slots: storedSlots(slots),
     newFolders: needed.filter((_, at) => !found[at]),
     undoes: plan.undoes?.changeIds ?? [],
   }

@@ -19,7 +19,7 @@ export function withWriteLock<T>(context: RunContext, work: () => Promise<T>): P
 
 export async function sideOf({path, before, after}: Slot, files: GuardedFiles): Promise<Side> {
   try {
-    const now = await files.read(await files.admit(path))
+    const now = await files.read(await files.admit(path, {restoring: true}))
     return isSameState(now, before) ? 'old' : isSameState(now, after) ? 'new' : 'edited'
   } catch (error) {
     // It has become a link, a folder or something huge.

@@ -1,14 +1,14 @@
 import {closeSync, existsSync, fsyncSync, openSync, readdirSync, rmSync, statSync, writeFileSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {CliError, UNDO_STORE, validated, writingTo} from '@terminal221b/contracts'
-import type {ChangeRecord} from '@terminal221b/contracts/records/change'
+import type {ChangeRecord, StoredContent} from '@terminal221b/contracts/records/change'
 import validateChange from '@terminal221b/contracts/validators/change'
-import {sha256Hex} from '@terminal221b/kit/digest'
+import {digestOf, sha256Hex} from '@terminal221b/kit/digest'
 import {groupBy} from '@terminal221b/kit/findings'
 import {readJsonFile} from '@terminal221b/kit/json'
-import {claimIn, makePrivateFolder, PRIVATE_FILE, sweepBases} from '@terminal221b/kit/storage'
-import {formatBytes, MB} from '@terminal221b/kit/text'
-import type {FileChange, Slot} from '../plan/plan.ts'
+import {BY_COMMAND, claimIn, makePrivateFolder, PRIVATE_FILE, sweepBases} from '@terminal221b/kit/storage'
+import {formatBytes, MB, spelledOut} from '@terminal221b/kit/text'
+import type {FileChange, FileState, Slot} from '../plan/plan.ts'
 import {packContents, unpackContents} from './contents.ts'
 
 export const MAX_STORE_BYTES = 256 * MB
@@ -21,6 +21,12 @@ export function readRecord(path: string): ChangeRecord {
     code: 'invalid_input',
     suggestions: ['That record is damaged, or from a newer version. Move it away to go on without it.'],
   })
+}
+
+export function storedSlots(slots: readonly Slot[]): ChangeRecord['slots'] {
+  const stored = (state: FileState | undefined): StoredContent | undefined =>
+    state && {size: state.bytes.length, mode: state.mode, digest: digestOf(state.bytes)}
+  return slots.map(({path, before, after}) => ({path, before: stored(before), after: stored(after)}))
 }
 
 /** The true bytes of one workspace's recent changes. Files are named TIME-WORKSPACE-ID, so listing reads none. */
@@ -48,6 +54,12 @@ export class UndoStore {
     }
   }
 
+  /** Oldest first. */
+  since(time: number): ChangeRecord[] {
+    const names = this.#recordNames().filter((name) => Number.parseInt(name) >= time)
+    return names.reverse().map((name) => readRecord(join(this.#folder, name)))
+  }
+
   get(id: string): ChangeRecord {
     const name = this.#recordNames().find((candidate) => candidate.endsWith(`-${id}.json`))
     if (name) return readRecord(join(this.#folder, name))
@@ -58,11 +70,11 @@ export class UndoStore {
     )
   }
 
-  /** The change to undo: the one named, or else the newest that is neither undone nor itself an undo. */
+  /** The change to undo: the one named, or else the gate's newest that is neither undone nor itself an undo. */
   standing(id: string | undefined): ChangeRecord {
     const named = id === undefined ? undefined : this.get(id)
     for (const {record, undone} of this.history()) {
-      if (named ? record.id !== named.id : undone || record.undoes.length > 0) continue
+      if (named ? record.id !== named.id : undone || record.byCommand || record.undoes.length > 0) continue
       if (undone) throw new CliError('invalid_input', `Change ${record.id} has been undone already.`)
       return record
     }
@@ -98,9 +110,9 @@ export class UndoStore {
   }
 
   changesOf(record: ChangeRecord): FileChange[] {
-    const slots = new Map(this.slotsOf(record).map((slot) => [slot.path, slot]))
+    const slots = new Map(this.slotsOf(record).map((slot) => [spelledOut(slot.path), slot]))
     return record.files.map(({path, from}) => ({
-      path,
+      path: slots.get(path)?.path ?? path,
       from,
       before: slots.get(from ?? path)?.before,
       after: slots.get(path)?.after,
@@ -115,17 +127,21 @@ export class UndoStore {
     sweepBases(this.#folder)
   }
 
-  /** Drops the oldest changes of any workspace until the store fits, but never `kept`. Returns how many went. */
+  /** Drops the oldest changes of any workspace until the store fits, commands' first, but never `kept`. Returns how many went. */
   dropExcess(kept: ChangeRecord, maxBytes = MAX_STORE_BYTES): number {
     const sizeOf = (name: string): number => statSync(join(this.#folder, name), {throwIfNoEntry: false})?.size ?? 0
-    const names = this.#names().sort()
+    const rank = (name: string): number => Number(!name.includes(BY_COMMAND))
+    const names = this.#names()
+      .sort()
+      .sort((a, b) => rank(a) - rank(b))
     const claims = names.flatMap((name) => claimIn(name) ?? [])
     let total = names.reduce((sum, name) => sum + (claimIn(name) ? 0 : sizeOf(name)), 0)
     // A base goes with the last change that claims it.
     const lastClaims = groupBy(new Map(claims.map((claim) => [claim.base, claim])).values(), ({stem}) => stem)
     let dropped = 0
     for (const name of names.filter((each) => each.endsWith('.json'))) {
-      if (total <= maxBytes || join(this.#folder, name) === this.recordPath(kept)) break
+      if (total <= maxBytes) break
+      if (join(this.#folder, name) === this.recordPath(kept)) continue
       const stem = basename(name, '.json')
       for (const {base} of lastClaims.get(stem) ?? []) total -= sizeOf(base)
       for (const file of [name, `${stem}.contents`]) {
@@ -151,7 +167,7 @@ export class UndoStore {
     return `${this.#stem(record)}.contents`
   }
 
-  #stem({at, id}: ChangeRecord): string {
-    return join(this.#folder, `${Date.parse(at)}-${this.#workspaceKey}-${id}`)
+  #stem({at, id, byCommand}: ChangeRecord): string {
+    return join(this.#folder, `${Date.parse(at)}-${this.#workspaceKey}${byCommand ? BY_COMMAND : '-'}${id}`)
   }
 }

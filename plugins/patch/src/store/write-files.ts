@@ -7,9 +7,11 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  type PathLike,
+  readlinkSync,
   renameSync,
   rmdirSync,
-  rmSync,
+  symlinkSync,
   unlinkSync,
   writeFileSync,
 } from 'node:fs'
@@ -23,12 +25,15 @@ import {
   writingTo,
 } from '@terminal221b/contracts'
 import {stagedBeside} from '@terminal221b/kit/storage'
-import {foldersOf} from '../plan/plan.ts'
+import {onDisk} from '@terminal221b/kit/text'
+import {type FileState, foldersOf, LINK} from '../plan/plan.ts'
 
-const stagedPath = (root: string, changeId: string, path: string): string => join(root, stagedBeside(path, changeId))
+const fileAt = (root: string, path: string): PathLike => onDisk(join(root, path))
+const stagedPath = (root: string, changeId: string, path: string): PathLike =>
+  fileAt(root, stagedBeside(path, changeId))
 
 /** A new file belongs to whoever makes it, which matters when root patches a user's project. */
-function keepOwner(descriptor: number, replaced: string): void {
+function keepOwner(descriptor: number, replaced: PathLike): void {
   const {uid, gid} = lstatSync(replaced)
   const made = fstatSync(descriptor)
   try {
@@ -38,7 +43,8 @@ function keepOwner(descriptor: number, replaced: string): void {
   }
 }
 
-function stage(staged: string, {bytes, mode}: FileContent, replaced: string | undefined): void {
+function stage(staged: PathLike, {bytes, mode}: FileContent, replaced: PathLike | undefined): void {
+  if (mode === LINK) return symlinkSync(Buffer.from(bytes), staged)
   const descriptor = openSync(staged, 'wx', 0o600)
   try {
     writeFileSync(descriptor, bytes)
@@ -49,6 +55,16 @@ function stage(staged: string, {bytes, mode}: FileContent, replaced: string | un
   }
 }
 
+/** Undefined unless a link is there. */
+export function linkAt(root: string, path: string): FileState | undefined {
+  try {
+    return {bytes: readlinkSync(fileAt(root, path), 'buffer'), mode: LINK}
+  } catch (error) {
+    if (hasCode(error, 'EINVAL', 'ENOENT', 'ENOTDIR')) return undefined
+    throw error
+  }
+}
+
 /** The folders that new files need, outermost first. */
 export function neededFolders(slots: readonly Replacement[]): string[] {
   return [...new Set(slots.flatMap(({path, before, after}) => (after && !before ? foldersOf(path) : [])))]
@@ -56,13 +72,13 @@ export function neededFolders(slots: readonly Replacement[]): string[] {
 
 /** Every new content is written out before the first file is replaced, so a full disk stops it with nothing changed. */
 export function writeSlots(root: string, changeId: string, slots: readonly Replacement[]): void {
-  for (const folder of neededFolders(slots)) if (!existsSync(join(root, folder))) mkdirSync(join(root, folder))
+  for (const folder of neededFolders(slots)) if (!existsSync(fileAt(root, folder))) mkdirSync(fileAt(root, folder))
   for (const {path, before, after} of slots) {
-    if (after) writingTo(path, () => stage(stagedPath(root, changeId, path), after, before && join(root, path)))
+    if (after) writingTo(path, () => stage(stagedPath(root, changeId, path), after, before && fileAt(root, path)))
   }
   for (const {path, after} of slots) {
-    if (after) renameSync(stagedPath(root, changeId, path), join(root, path))
-    else unlinkSync(join(root, path))
+    if (after) renameSync(stagedPath(root, changeId, path), fileAt(root, path))
+    else unlinkSync(fileAt(root, path))
   }
 }
 
@@ -70,14 +86,14 @@ export function writeSlots(root: string, changeId: string, slots: readonly Repla
 function removeStaged(root: string, changeId: string, paths: readonly string[]): void {
   for (const path of paths) {
     const staged = stagedPath(root, changeId, path)
-    if (existsSync(staged)) rmSync(staged)
+    if (linkAt(root, stagedBeside(path, changeId)) ?? existsSync(staged)) unlinkSync(staged)
   }
 }
 
 function removeEmptyFolders(root: string, folders: readonly string[]): void {
   for (const folder of [...new Set(folders)].sort().reverse()) {
     try {
-      rmdirSync(join(root, folder))
+      rmdirSync(fileAt(root, folder))
     } catch {
       // It is not empty, or not ours to remove. Either way no file depends on it.
     }
@@ -91,7 +107,7 @@ export function filesOf({root, remote}: Pick<Workspace, 'root' | 'remote'>): Fil
       newFileMode: 0o666 & ~process.umask(),
       async stat(path) {
         try {
-          const stats = lstatSync(join(root, path), {throwIfNoEntry: false})
+          const stats = lstatSync(fileAt(root, path), {throwIfNoEntry: false})
           return stats && {isFile: stats.isFile(), size: stats.size, mode: stats.mode & 0o7777, links: stats.nlink}
         } catch (error) {
           if (hasCode(error, 'ENOTDIR')) return undefined

@@ -7,6 +7,7 @@ import {
   type ProcessResult,
   type RunContext,
 } from '@terminal221b/contracts'
+import {shellQuoted} from '@terminal221b/contracts/shell-words'
 import {isRemoteAddress, localOnly, parseAddress} from './remote/address.ts'
 import {formatBytes} from './text/sizes.ts'
 
@@ -19,6 +20,12 @@ function isExecutable(path: string): boolean {
   }
 }
 
+/** Node passes only UTF-8 to a program, so a shell is put in between for an argument with a stray byte. */
+export function exactly(program: string, args: readonly string[]): [program: string, args: readonly string[]] {
+  if (process.platform === 'win32' || args.every((arg) => arg.isWellFormed())) return [program, args]
+  return ['/bin/sh', ['-c', `exec ${[program, ...args].map(shellQuoted).join(' ')}`]]
+}
+
 async function runToEnd(
   path: string,
   args: readonly string[],
@@ -28,7 +35,11 @@ async function runToEnd(
   const {spawn} = await import('node:child_process')
   signal.throwIfAborted()
   // In a group of its own, so that whatever it starts can be ended with it.
-  const child = spawn(path, args, {cwd: options.cwd, env: options.env, detached: process.platform !== 'win32'})
+  const child = spawn(...exactly(path, args), {
+    cwd: options.cwd,
+    env: options.env,
+    detached: process.platform !== 'win32',
+  })
   const endGroup = (): void => {
     try {
       if (child.pid) process.kill(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL')

@@ -32,7 +32,7 @@ interface ParentRun {
 const runs = {
   async start(request: RunRequest, parent?: ParentRun): Promise<Run> {
     const {command, productVersion, env, signal, extensions} = request
-    const directories = directoriesOf(env)
+    const directories = parent?.context.directories ?? directoriesOf(env)
     const terminal = request.terminal ?? createTerminal(request)
     const processes = createProcesses(request)
     const ownRemote =

@@ -4,4 +4,4 @@ export {createFile, replaceFile, writeExport, writePrivateFile} from '../private
 export {acquireLock, type Lock, withLock} from '../private/storage/lock.ts'
 export {makePrivateFolder, PRIVATE_FILE} from '../private/storage/private-files.ts'
 export {stagedBeside} from '../private/storage/staged-file.ts'
-export {BASE_PREFIX, claimIn, sweepBases} from '../private/storage/undo-bases.ts'
+export {BASE_PREFIX, BY_COMMAND, claimIn, dropCommandChanges, sweepBases} from '../private/storage/undo-bases.ts'

@@ -1,4 +1,13 @@
-import {CliError, counted, oneLine, type RewindPlan, type SlashHost, styled, type Text} from '@terminal221b/contracts'
+import {
+  CliError,
+  counted,
+  oneLine,
+  type RewindPlan,
+  type SlashHost,
+  type Style,
+  styled,
+  type Text,
+} from '@terminal221b/contracts'
 import {shortened, stacked} from '../../text/display.ts'
 
 const MAX_ROWS = 8
@@ -10,6 +19,14 @@ function section(heading: Text, rows: readonly string[], limit = MAX_ROWS): Text
 
 const leftRows = ({unrestored}: RewindPlan): string[] => unrestored.map(({path, reason}) => `${path}: ${reason}`)
 
+const DIFF_STYLES: Readonly<Record<string, Style>> = {'+': 'green', '-': 'red', '@': 'cyan', d: 'bold'}
+
+const diffRows = (diff: string): Text[] =>
+  diff
+    .trimEnd()
+    .split('\n')
+    .map((row) => styled(DIFF_STYLES[row.charAt(0)] ?? 'dim', row))
+
 function planText(plan: RewindPlan): Text {
   return stacked([
     ...section(
@@ -18,6 +35,7 @@ function planText(plan: RewindPlan): Text {
     ),
     ...section(styled('bold', 'Restores'), plan.restored),
     ...section(styled('yellow', 'Cannot restore'), leftRows(plan)),
+    ...(plan.diff ? ['', ...diffRows(plan.diff)] : []),
   ])
 }
 

@@ -48,9 +48,11 @@ function toolRows(tool: ToolEntry, look: Look): Row[] {
     ? hang(TOOL_MARKS[tool.status], wrapped([labelText(tool), result && styled('dim', ` · ${result}`)], width - 2))
     : [line]
 
-  const showsDiff = tool.diff !== undefined && (details || tool.status === 'ok')
-  const showsOutput = (details || tool.by === 'user') && !(showsDiff && tool.status === 'ok')
-  const diff = showsDiff ? folded(diffRows(tool.diff ?? '', width - 3), FOLDED_DIFF_ROWS, look) : []
+  // An edit's diff is only a proposal unless it went well, and says all that its output does. A command's is neither.
+  const isCommand = tool.name === 'shell'
+  const showsDiff = tool.diff !== undefined && (details || isCommand || tool.status === 'ok')
+  const showsOutput = (details || tool.by === 'user') && (isCommand || !(showsDiff && tool.status === 'ok'))
+  const diff = showsDiff ? folded(diffRows(tool.diff ?? '', width - 3, isCommand), FOLDED_DIFF_ROWS, look) : []
   const output = showsOutput ? folded(trimmed(wrapped(tool.output, width - 4)), FOLDED_OUTPUT_ROWS, look) : []
   const bar = styled('dim', '  │ ')
   return [...title, ...hang('  ', diff), ...hang(bar, output, bar)]

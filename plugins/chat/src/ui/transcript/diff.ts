@@ -4,6 +4,7 @@ import {banded, hang, type Row, rowOf, wrapRow} from '../text/rows.ts'
 
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/
 const SIDES = {'+': {colour: 'green', tone: 'added'}, '-': {colour: 'red', tone: 'removed'}} as const
+const CUT = /^\\ (The diff is cut short.*)/m
 const REMARK = /^(rename |(old|new) mode|deleted file|Binary files|GIT binary)/
 
 function fileRows(section: string, width: number, isNamed: boolean, highlighter: Highlighter): Row[] {
@@ -41,8 +42,10 @@ function fileRows(section: string, width: number, isNamed: boolean, highlighter:
 }
 
 /** A diff in git's format, numbered and coloured. A lone file is not named, since its tool call names it. */
-export function diffRows(diff: string, width: number): Row[] {
+export function diffRows(diff: string, width: number, isNamed = false): Row[] {
+  const [cut] = CUT.exec(diff)?.slice(1) ?? []
   const sections = diff.split(/^(?=diff --git )/m)
   const highlighter = new Highlighter()
-  return sections.flatMap((section) => fileRows(section, width, sections.length > 1, highlighter))
+  const rows = sections.flatMap((section) => fileRows(section, width, isNamed || sections.length > 1, highlighter))
+  return cut ? [...rows, ...wrapRow(rowOf(styled('dim', cut)), width)] : rows
 }

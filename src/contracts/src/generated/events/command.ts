@@ -1,5 +1,6 @@
 // Generated from schemas/events/command.json by `npm run generate`.
 import type {SandboxProfile} from '../config/sandbox.ts'
+import type {Skipped} from '../common.ts'
 
 export type CommandEvent = CommandRefused | CommandStarted | CommandFinished
 
@@ -51,7 +52,7 @@ export interface CommandFinished {
   ended: 'exited' | 'timeout' | 'interrupted' | 'unstarted' | 'disconnected'
   durationMs: number
   /**
-   * The first 1,000 files that differed after the command. They were seen, not approved.
+   * The first 1,000 files that differed after the command, but for ignored ones. They were seen, not approved.
    */
   observed: ObservedChange[]
   /**
@@ -66,6 +67,7 @@ export interface CommandFinished {
    * The hosts that it tried without a grant.
    */
   refusedHosts?: string[]
+  undo?: CommandUndo
   /**
    * The signal that ended it.
    */
@@ -90,6 +92,25 @@ export interface CommandFinished {
  * The user wrote the command; answered a prompt; has an allow rule for it; the built-in policy allows it; or prompts were off.
  */
 export type CommandApproval = 'own' | 'prompt' | 'rule' | 'policy' | 'mode'
+
+/**
+ * What a rewind can take back of a command's changes. Without it, nothing.
+ */
+export interface CommandUndo {
+  /**
+   * Names a change in the journal and to patch undo.
+   */
+  changeId?: string
+  /**
+   * Of the files that were kept, cut short if it is long.
+   */
+  diff?: string
+  unkept: Skipped[]
+  /**
+   * It made a commit, or checked out or reset to another.
+   */
+  movedHead?: true
+}
 
 export interface ObservedChange {
   /**

@@ -1,4 +1,5 @@
 // Generated from schemas/events/subagent.json by `npm run generate`.
+import type {CommandUndo} from './command.ts'
 import type {TurnEnding} from './agent.ts'
 import type {Usage} from '../common.ts'
 
@@ -60,6 +61,7 @@ export interface SubagentChanged {
    * Names a change in the journal and to patch undo.
    */
   changeId?: string
+  undo?: CommandUndo
 }
 /**
  * A subagent that a kill cut short has none.

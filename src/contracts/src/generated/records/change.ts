@@ -20,6 +20,10 @@ export interface ChangeRecord {
    */
   sessionId: string
   summary: string
+  /**
+   * A command made the change, and the write gate only keeps it.
+   */
+  byCommand?: true
   approval: Approval
   files: ChangedFile[]
   slots: StoredSlot[]

@@ -1,4 +1,5 @@
 import type {CommandRequest, CommandResult, RunContext} from '@terminal221b/contracts'
+import {watchCommand} from '../changes/command-watch.ts'
 import {foundByShell} from '../sandbox/backend.ts'
 import {contain, type Containment, type Job, mountsAsLinks} from '../sandbox/contain.ts'
 import {correct} from '../sandbox/corrections.ts'
@@ -9,10 +10,8 @@ import {HostFilter} from '../sandbox/network/host-filter.ts'
 import type {Egress} from '../sandbox/network/relay.ts'
 import type {SandboxSession} from '../sandbox/session/sandbox-session.ts'
 import {makeAbsentFolders} from '../sandbox/session/share.ts'
-import {survey} from '../sandbox/survey.ts'
 import {localDisk} from '../storage/disk.ts'
 import {type Approved, startRecording} from './recording.ts'
-import {changesBetween, snapshot} from './snapshot.ts'
 import {supervise} from './supervise.ts'
 import {Monitor} from './monitor.ts'
 
@@ -40,13 +39,12 @@ async function executeUnder(
   context: RunContext,
 ): Promise<CommandResult> {
   const {job, backend} = approved
-  const contents = await survey(job.root, localDisk)
+  const watch = await watchCommand(approved, request, context)
+  const {contents} = watch
   const containment = await (backend
     ? contain(job, contents, {backend, lease, session: await session, egress: await egress}, localHost(context))
     : uncontained(job, lease, context))
   const mayWrite = !backend || !job.readOnly
-  const watched = mayWrite && job.root === context.workspace.root && !job.background
-  const before = snapshot(job.root, watched ? contents.files : [])
 
   const {signal, onOutput, output, ended} = startRecording(approved, request, context)
   const monitor = new Monitor(approved, containment.plan, {filter, said: (await session)?.said}, localHost(context))
@@ -60,16 +58,14 @@ async function executeUnder(
   }).finally(() => monitor.stop())
   const finish = ended(ending)
 
-  // No limit now, or a command could escape the checks that follow by making enough files.
-  const after = mayWrite ? await survey(job.root, localDisk, Infinity) : contents
+  const after = mayWrite ? await watch.survey() : contents
   const warnings: string[] = []
   for (const step of mayWrite ? containment.corrections : [])
     warnings.push(...(await step(after, localDisk)).map(correct))
   await lease.release()
-  const changed = changesBetween(job.root, before, snapshot(job.root, watched ? after.files : []))
+  const changes = await watch.changes()
   const blocked = await monitor.report(request.passThrough ? undefined : output(), ending)
-  const unwatched = (job.background && mayWrite) || undefined
-  return finish({...blocked, changed, unwatched, warnings: [...warnings, ...blocked.warnings]})
+  return finish({...blocked, ...changes, warnings: [...warnings, ...blocked.warnings]})
 }
 
 export async function execute(

@@ -7,6 +7,7 @@ import type {Plan} from '../sandbox/layers.ts'
 import type {HostFilter} from '../sandbox/network/host-filter.ts'
 import {orUndefined} from '../storage/disk.ts'
 import {KB} from '../text/sizes.ts'
+import {onDisk, spelledOut} from '../text/stray-bytes.ts'
 import {OutputBuffer} from './output-buffer.ts'
 import {type CommandEffects, type Approved, unlessEmpty} from './recording.ts'
 import type {Ending} from './supervise.ts'
@@ -18,7 +19,7 @@ const UNSEEN =
 const NO_SESSION =
   'Here each command has a localhost of its own, and no single host can be granted. --network gives the whole network.'
 
-const inodeOf = (path: string): number | undefined => orUndefined(() => lstatSync(path).ino)
+const inodeOf = (path: string): number | undefined => orUndefined(() => lstatSync(onDisk(path)).ino)
 
 /** Watches one command for what the sandbox did to it. */
 export class Monitor {
@@ -92,7 +93,7 @@ export class Monitor {
       ...(lacksSession ? [NO_SESSION] : []),
       ...(this.#filter ? networkWarnings(this.#filter, failed, this.#said) : []),
       ...(await diagnose(attempt, this.#host)),
-    ]
+    ].map(spelledOut)
   }
 
   #watchHidden(): void {

@@ -157,8 +157,9 @@ export function openGate(context: RunContext, executor: Executor = localExecutor
         ? jobs.start({job, backend, record}, request, executor.execute)
         : executor.execute({job, backend, record}, request))
       const ran = {command, output: result.output}
-      if (isHeard)
-        await context.outbound.learnSecrets(result.changed.length > 0 ? {ran, changed: true} : {ran, about: ''})
+      // An ignored file is never among `changed`, and is where a new secret is most likely to be.
+      const mayHaveWritten = !backend || !job.readOnly
+      if (isHeard) await context.outbound.learnSecrets(mayHaveWritten ? {ran, changed: true} : {ran, about: ''})
       return result
     },
     jobs: {

@@ -1,7 +1,8 @@
 import {CliError, type CommandRequest, type CommandResult, type RunContext} from '@terminal221b/contracts'
-import type {CommandEvent} from '@terminal221b/contracts/events/command'
+import type {CommandEvent, CommandUndo} from '@terminal221b/contracts/events/command'
 import type {Backend} from '../sandbox/backend.ts'
 import type {Job} from '../sandbox/contain.ts'
+import {spelledOut} from '../text/stray-bytes.ts'
 import {OutputBuffer} from './output-buffer.ts'
 import type {Ending} from './supervise.ts'
 
@@ -29,6 +30,7 @@ export interface CommandEffects
   extends Pick<CommandResult, 'changed' | 'warnings'>, Pick<Finished, 'reachedHosts' | 'refusedHosts'> {
   /** No files could be compared. */
   readonly unwatched?: true
+  readonly undo?: CommandUndo
 }
 
 export interface Recording {
@@ -45,7 +47,8 @@ const DEFAULT_OUTPUT_BYTES = 64 * 1024
 const MAX_JOURNALLED_CHANGES = 1000
 const FORCED_STATUS = {exited: undefined, timeout: 124, interrupted: 130, disconnected: 255}
 
-export const unlessEmpty = ([...items]: Iterable<string>): string[] | undefined => (items.length > 0 ? items : undefined)
+export const unlessEmpty = ([...items]: Iterable<string>): string[] | undefined =>
+  items.length > 0 ? items : undefined
 
 /** Only what is enforced. */
 function boundsOf({job, backend}: Approved): Omit<Started, 'kind' | 'cwd' | keyof Approved['record']> {
@@ -66,7 +69,10 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
   context.journal.append({kind: 'command.started', ...record, cwd: job.cwd, ...boundsOf(approved)})
   const startedAt = performance.now()
 
-  function finish(ending: Ending, durationMs: number, {changed, warnings, ...more}: CommandEffects): CommandResult {
+  function finish(ending: Ending, durationMs: number, effects: CommandEffects): CommandResult {
+    const {changed: exact, warnings: said, ...more} = effects
+    const changed = exact.map((change) => ({...change, path: spelledOut(change.path)}))
+    const warnings = said.map(spelledOut)
     const status = FORCED_STATUS[ending.ended] ?? ending.status
     context.journal.append({
       kind: 'command.finished',

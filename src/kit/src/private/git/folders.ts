@@ -1,8 +1,8 @@
 // Finds a repository's own folders without running git.
 import {dirname, join, resolve} from 'node:path'
 import type {Disk} from '../storage/disk.ts'
-import {decodeText} from '../text/decode.ts'
 import {MB} from '../text/sizes.ts'
+import {decodeBytes} from '../text/stray-bytes.ts'
 
 /** A repository's git folder, and the one that it shares with its other worktrees. They are mostly the same. */
 export interface GitFolders {
@@ -15,7 +15,7 @@ const MAX_FILE_BYTES = MB
 /** Empty unless it is a small regular file. */
 export async function textOf(path: string, disk: Disk): Promise<string> {
   const file = await disk.measure(path)
-  return file?.isFile && file.size <= MAX_FILE_BYTES ? decodeText(await disk.read(path)) : ''
+  return file?.isFile && file.size <= MAX_FILE_BYTES ? decodeBytes(await disk.read(path)) : ''
 }
 
 async function folderWithHead(path: string, disk: Disk): Promise<string | undefined> {

@@ -53,8 +53,11 @@ export type GitContext = Pick<RunContext, 'env' | 'processes' | 'workspace'>
 
 /** Runs git and leaves its status to the caller. Diff commands still need `--no-textconv --no-ext-diff`. */
 export function tryGit(context: GitContext, args: readonly string[], options: GitOptions = {}): Promise<ProcessResult> {
-  return context.processes.run('git', [...GIT_SAFETY_ARGS, ...args], {
-    cwd: options.cwd ?? context.workspace.root,
+  const {cwd = context.workspace.root} = options
+  // A name that is not UTF-8 can be an argument, but not the folder in which Node starts a program.
+  const isPlain = cwd.isWellFormed()
+  return context.processes.run('git', [...GIT_SAFETY_ARGS, ...(isPlain ? [] : ['-C', cwd]), ...args], {
+    cwd: isPlain ? cwd : '/',
     env: {...gitEnvironment(context.env), ...options.env},
     input: options.input,
     timeoutMs: 600_000,

@@ -3,17 +3,20 @@ import {messageOf} from '@terminal221b/contracts'
 import type {ObservedChange} from '@terminal221b/contracts/events/command'
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
 import type {CommandEffects} from '../commands/recording.ts'
+import {GIT_SAFETY_ARGS} from '../git/invocation.ts'
 import type {Containment} from '../sandbox/contain.ts'
 import type {Correction} from '../sandbox/corrections.ts'
-import {type Survey, survey, UNSURVEYED} from '../sandbox/survey.ts'
+import {filesIn, listAll, type Listings, surveyOf, UNSURVEYED} from '../sandbox/survey.ts'
 import {isWithin} from '../storage/disk.ts'
+import {decodeBytes} from '../text/stray-bytes.ts'
+import {isSecretFile} from '../workspace/secret-files.ts'
 import {RemoteDisk} from './remote-disk.ts'
 import type {RemoteTarget} from './remote-host.ts'
-import {call} from './shell.ts'
+import {call, printing} from './shell.ts'
 
 export interface FinishedCommand {
   readonly scratch: string
-  readonly before: Survey
+  readonly before: Listings
   readonly corrections: Containment['corrections']
   readonly mayWrite: boolean
 }
@@ -33,14 +36,24 @@ find . '(' ${UNSURVEYED.map((name) => call('-name', name)).join(' -o ')} ')' -pr
 const correcting = ({path, aside, target}: Correction): string =>
   `${aside ? call('mv', path, aside) : ':'} && ${target ? call('ln -s --', target, path) : ':'} || exit`
 
-function changesBetween(before: Survey, after: Survey, touched: ReadonlySet<string>): ObservedChange[] {
-  const earlier = new Set(before.files)
-  const later = new Set(after.files)
+function changesBetween(before: Listings, after: Listings, touched: ReadonlySet<string>): ObservedChange[] {
+  const earlier = new Set(filesIn(before))
+  const later = new Set(filesIn(after))
   return [...new Set([...earlier, ...later])].sort().flatMap((path): ObservedChange[] => {
     if (!later.has(path)) return [{path, status: 'deleted'}]
     if (!earlier.has(path)) return [{path, status: 'added'}]
     return touched.has(`./${path}`) ? [{path, status: 'modified'}] : []
   })
+}
+
+/** By the rules as the command left them. An ignored env or key file is no cache, so it stays. */
+async function withoutIgnored(changes: ObservedChange[], {link, folder}: RemoteTarget): Promise<ObservedChange[]> {
+  if (changes.length === 0) return changes
+  const paths = printing(changes.map(({path}) => `./${path}\0`).join(''))
+  const asking = call('git', ...GIT_SAFETY_ARGS, '-C', folder, 'check-ignore', '-z', '--stdin')
+  const [answer = ''] = await link.ask(`${paths} | ${asking} 2>/dev/null; :`)
+  const ignored = new Set(decodeBytes(Buffer.from(answer)).split('\0'))
+  return changes.filter(({path}) => !ignored.has(`./${path}`) || isSecretFile(path))
 }
 
 /** Takes no signal: after Ctrl+C too, what the command changed is recorded and what it armed is set aside. */
@@ -56,11 +69,11 @@ export async function effectsOf(
     // Scripts run in the order they are sent, so the command has ended before the survey begins.
     const [[touched = ''], after] = await Promise.all([
       link.ask(`${endCommand(scratch)}\n${looking}\n${call('rm -rf', scratch)}`),
-      mayWrite && survey(folder, disk, Infinity),
+      mayWrite && listAll(folder, disk, Infinity),
     ])
     if (!after) return {changed: [], warnings}
     for (const step of corrections) {
-      const needed = await step(after, disk)
+      const needed = await step(surveyOf(after), disk)
       if (needed.length === 0) continue
       await link.ask(needed.map(correcting).join('\n'))
       warnings.push(...needed.map(({warning}) => warning))
@@ -69,8 +82,14 @@ export async function effectsOf(
     // A placeholder comes and goes with the commands, and our own folder may lie in the workspace.
     const isOurs = (path: string): boolean =>
       path === '.terminal221b/.gitignore' || isWithin(posix.join(folder, path), info.ownFolder)
-    const changed = changesBetween(before, after, new Set(touched.toString().split('\0')))
-    return {changed: changed.filter(({path}) => !isOurs(path)), warnings}
+    const changed = changesBetween(before, after, new Set(decodeBytes(Buffer.from(touched)).split('\0')))
+    return {
+      changed: await withoutIgnored(
+        changed.filter(({path}) => !isOurs(path)),
+        target,
+      ),
+      warnings,
+    }
   } catch (error) {
     const unknown = `What it changed is unknown, and no new git hook or config was looked for. ${messageOf(error)}`
     return {changed: [], warnings: mayWrite ? [...warnings, unknown] : [], unwatched: mayWrite || undefined}

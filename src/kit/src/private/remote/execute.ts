@@ -8,7 +8,7 @@ import {foundByShell} from '../sandbox/backend.ts'
 import {contain, type Containment} from '../sandbox/contain.ts'
 import {environmentFor} from '../sandbox/environment.ts'
 import type {Placeholder} from '../sandbox/placeholders.ts'
-import {type Survey, survey} from '../sandbox/survey.ts'
+import {listAll, type Survey, surveyOf} from '../sandbox/survey.ts'
 import {ancestorsOf, type Disk, flatMapAll, isWithin} from '../storage/disk.ts'
 import {effectsOf} from './effects.ts'
 import {type Connection, newMark} from './connection.ts'
@@ -87,10 +87,10 @@ export async function executeRemotely(
   const making = `umask 077; ${call('mkdir -p', info.ownFolder)} && ${call('cd -P', info.ownFolder)} || exit
 find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`
   const host = remoteHost(target, context, stopping)
-  const [[made = ''], before] = await Promise.all([link.ask(making, stopping), survey(job.root, host.disk)])
+  const [[made = ''], before] = await Promise.all([link.ask(making, stopping), listAll(job.root, host.disk)])
   const ownFolder = String(made)
   const scratch = `${ownFolder}/command-${newMark()}`
-  const {launch, placeholders, corrections, plan} = await planned(approved, before, scratch, host)
+  const {launch, placeholders, corrections, plan} = await planned(approved, surveyOf(before), scratch, host)
   const staging = Array.from(host.disk.staged, ([path, {contents, mode = 0o600}]) =>
     [`${printing(contents)} >${shellQuoted(path)}`, call('chmod', (mode & 0o777).toString(8), path)].join(' && '),
   )

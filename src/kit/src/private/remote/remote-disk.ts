@@ -3,6 +3,7 @@ import {setImmediate} from 'node:timers/promises'
 import {CliError} from '@terminal221b/contracts'
 import type {Disk, Entry, FileInfo, Kind} from '../storage/disk.ts'
 import {MB} from '../text/sizes.ts'
+import {decodeBytes} from '../text/stray-bytes.ts'
 import type {Link} from './link.ts'
 import {call, measureOf} from './shell.ts'
 
@@ -37,7 +38,7 @@ class RemoteEntry implements Entry {
   }
 }
 
-const lineIn = (answer: Buffer): string | undefined => answer.toString().slice(0, -1) || undefined
+const lineIn = (answer: Buffer): string | undefined => decodeBytes(answer).slice(0, -1) || undefined
 const kindIn = (answer: Buffer): Kind | undefined =>
   answer.length > 0 ? new RemoteEntry(answer.toString()) : undefined
 
@@ -100,7 +101,7 @@ export class RemoteDisk implements Disk {
 
   async entriesOf(folder: string): Promise<Entry[]> {
     const path = folder.replace(/(?<=.)\/$/, '')
-    const rows = (await this.#contents(call('list', path), path)).toString().split('/')
+    const rows = decodeBytes(await this.#contents(call('list', path), path)).split('/')
     return rows.map((row) => new RemoteEntry(row)).filter(({name}) => !/^\.{0,2}$/.test(name))
   }
 

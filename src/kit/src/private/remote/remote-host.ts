@@ -1,6 +1,7 @@
 import type {RunContext} from '@terminal221b/contracts'
 import {GIT_SAFETY_ARGS, gitEnvironment} from '../git/invocation.ts'
 import {type CommandHost, trustedProgram} from '../sandbox/command-host.ts'
+import {decodeBytes} from '../text/stray-bytes.ts'
 import type {HostInfo} from './host-info.ts'
 import type {Link} from './link.ts'
 import {RemoteDisk} from './remote-disk.ts'
@@ -36,7 +37,7 @@ export function remoteHost(
       const git = await trustedProgram('git', host)
       if (!git) return ''
       const command = withEnvironment(gitEnvironment(info.env), [git, ...GIT_SAFETY_ARGS, ...args])
-      return (await host.disk.outputOf(`cd / && ${command}`)).toString()
+      return decodeBytes(await host.disk.outputOf(`cd / && ${command}`))
     },
   }
   return host

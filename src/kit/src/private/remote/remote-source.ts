@@ -1,6 +1,7 @@
 import {posix} from 'node:path'
 import {type FileSource, type ListedFile, MAX_FILES, UNSEARCHED} from '../outbound/workspace/source.ts'
 import {MB} from '../text/sizes.ts'
+import {decodeBytes} from '../text/stray-bytes.ts'
 import type {Link} from './link.ts'
 import {call} from './shell.ts'
 
@@ -19,11 +20,14 @@ find . '(' ${pruned} ')' -prune -o -type f '(' -size -${SUMMED_BYTES}c -exec cks
 
     async list() {
       const [rows = ''] = await link.ask(listing, signal)
-      return Array.from(rows.toString().matchAll(/^ *(?:\d+ )?(\d+) \.\/(.+)$/gm), ([stamp, size, path = '']) => ({
-        path,
-        size: Number(size),
-        stamp,
-      }))
+      return Array.from(
+        decodeBytes(Buffer.from(rows)).matchAll(/^ *(?:\d+ )?(\d+) \.\/(.+)$/gm),
+        ([stamp, size, path = '']) => ({
+          path,
+          size: Number(size),
+          stamp,
+        }),
+      )
     },
 
     async *read(files) {

@@ -1,6 +1,7 @@
 // All that runs on the remote machine is POSIX shell, sent over standard input. Every path in it is absolute and quoted.
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
 import type {FileInfo} from '../storage/disk.ts'
+import {encodeBytes} from '../text/stray-bytes.ts'
 
 const PRINTED_AT_ONCE = 32 * 1024
 
@@ -49,7 +50,7 @@ export const call = (name: string, ...words: readonly string[]): string => [name
 
 /** A command that prints these bytes. It needs no decoder, and no shell has to carry a NUL or a stray byte. */
 export function printing(contents: string | Uint8Array): string {
-  const text = Buffer.from(contents).toString('latin1')
+  const text = (typeof contents === 'string' ? encodeBytes(contents) : Buffer.from(contents)).toString('latin1')
   const octal = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`
   const steps = [':']
   for (let at = 0; at < text.length; at += PRINTED_AT_ONCE) {

@@ -3,7 +3,9 @@ import {userInfo} from 'node:os'
 import {delimiter, dirname, isAbsolute, join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import {GIT_SAFETY_ARGS, gitEnvironment} from '../git/invocation.ts'
+import {exactly} from '../processes.ts'
 import {type Disk, flatMapAll, isWithin, localDisk, orUndefined} from '../storage/disk.ts'
+import {decodeBytes} from '../text/stray-bytes.ts'
 
 /** The machine that a command runs on. The environment, the folders and the root are that machine's. */
 export interface CommandHost extends Pick<RunContext, 'env' | 'directories' | 'config' | 'outbound'> {
@@ -39,8 +41,9 @@ export function localHost({env, directories, config, outbound, workspace}: RunCo
     programFolders: [dirname(process.execPath)],
     async askGit(args) {
       const git = await (finding ??= trustedProgram('git', host))
-      const options = {cwd: '/', env: gitEnvironment(env), encoding: 'utf8', timeout: 30_000} as const
-      return (git && spawnSync(git, [...GIT_SAFETY_ARGS, ...args], options).stdout) || ''
+      const options = {cwd: '/', env: gitEnvironment(env), timeout: 30_000}
+      const output = git && spawnSync(...exactly(git, [...GIT_SAFETY_ARGS, ...args]), options).stdout
+      return output ? decodeBytes(output) : ''
     },
   }
   return host

@@ -1,7 +1,6 @@
 import {join, relative} from 'node:path'
 import type {SandboxProfile} from '@terminal221b/contracts/config/sandbox'
 import {ancestorsOf, type Disk, flatMapAll, isWithin, resolveAll, type ResolvedPath} from '../storage/disk.ts'
-import {isSecretFile} from '../workspace/secret-files.ts'
 import type {Backend, Launch} from './backend.ts'
 import {openCaches} from './caches.ts'
 import type {Correction} from './corrections.ts'
@@ -18,7 +17,7 @@ import type {SandboxSession} from './session/sandbox-session.ts'
 import {shareSession} from './session/share.ts'
 import type {Lease, Placeholder} from './placeholders.ts'
 import type {CommandHost} from './command-host.ts'
-import {type Survey, survey} from './survey.ts'
+import type {Survey} from './survey.ts'
 import {standInForTrackedSecrets} from './tracked-secrets.ts'
 
 /** One command and its bounds. Paths are absolute, with links resolved. */
@@ -98,7 +97,7 @@ async function findSecretFiles(root: string, contents: Survey, host: CommandHost
       paths.map((path) => join(root, path)),
       disk,
     )
-  const all = contents.files.filter((path) => isSecretFile(path))
+  const all = contents.secrets
   const names = all.filter((path) => !isGranted(path))
   const [granted, hidden] = await Promise.all([
     find(all.filter(isGranted)),
@@ -115,8 +114,7 @@ async function findSecrets(
   host: CommandHost,
 ): Promise<{files: SecretFiles[]; standIns: Additions}> {
   const workspace = host.workspace.root
-  const original =
-    root === workspace ? [] : [await findSecretFiles(workspace, await survey(workspace, host.disk), host)]
+  const original = contents.original ? [await findSecretFiles(workspace, contents.original, host)] : []
   const own = await findSecretFiles(root, contents, host)
   const standIns = backend.mounts
     ? await standInForTrackedSecrets({root, secrets: own.names, scratch: lease.scratch}, host)

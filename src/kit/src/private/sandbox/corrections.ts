@@ -1,5 +1,6 @@
 import {renameSync, symlinkSync} from 'node:fs'
 import type {Disk} from '../storage/disk.ts'
+import {onDisk} from '../text/stray-bytes.ts'
 
 /** Undoes something that a command did and no mount could prevent. */
 export interface Correction {
@@ -19,7 +20,7 @@ export async function asideFor(path: string, disk: Disk): Promise<string> {
 
 /** On this machine. Returns the warning. */
 export function correct({path, aside, target, warning}: Correction): string {
-  if (aside) renameSync(path, aside)
-  if (target) symlinkSync(target, path)
+  if (aside) renameSync(onDisk(path), onDisk(aside))
+  if (target) symlinkSync(onDisk(target), onDisk(path))
   return warning
 }

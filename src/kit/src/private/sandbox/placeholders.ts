@@ -7,7 +7,6 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
-  realpathSync,
   rmdirSync,
   rmSync,
   symlinkSync,
@@ -16,8 +15,9 @@ import {
 import {dirname, join} from 'node:path'
 import {hasCode} from '@terminal221b/contracts'
 import {sha256Hex} from '../digest.ts'
-import {isWithin, orUndefined} from '../storage/disk.ts'
+import {isWithin, orUndefined, realPathOf} from '../storage/disk.ts'
 import {isOwnerAlive, ownerName, withLock} from '../storage/lock.ts'
+import {encodeBytes, onDisk} from '../text/stray-bytes.ts'
 
 /** An empty folder, unless it has `contents` or a `target`. */
 export interface Placeholder {
@@ -37,26 +37,27 @@ export interface Lease {
 }
 
 const LOCK = {name: "the sandbox's placeholders"}
-const realPath = (path: string): string | undefined => orUndefined(() => realpathSync.native(path))
-const isPresent = (path: string): boolean => lstatSync(path, {throwIfNoEntry: false}) !== undefined
+const realPath = (path: string): string | undefined => orUndefined(() => realPathOf(path))
+const isPresent = (path: string): boolean => lstatSync(onDisk(path), {throwIfNoEntry: false}) !== undefined
 
 function make(placeholder: Placeholder, records: string): void {
   const {path, contents, target} = placeholder
   if (isPresent(path)) return
   make({path: dirname(path)}, records)
-  writeFileSync(join(records, sha256Hex(path)), JSON.stringify(placeholder), {mode: 0o600})
-  if (target !== undefined) symlinkSync(target, path)
-  else if (contents !== undefined) writeFileSync(path, contents, {flag: 'wx'})
-  else mkdirSync(path)
+  writeFileSync(join(records, sha256Hex(encodeBytes(path))), JSON.stringify(placeholder), {mode: 0o600})
+  if (target !== undefined) symlinkSync(target, onDisk(path))
+  else if (contents !== undefined) writeFileSync(onDisk(path), contents, {flag: 'wx'})
+  else mkdirSync(onDisk(path))
 }
 
 /** Leaves alone anything that someone has since put to use. */
 function remove({path, contents, target}: Placeholder): void {
   try {
     if (realPath(dirname(path)) !== dirname(path)) return
-    if (target === undefined && contents === undefined) rmdirSync(path)
-    else if (target === undefined ? readFileSync(path, 'utf8') === contents : readlinkSync(path) === target)
-      rmSync(path)
+    const file = onDisk(path)
+    if (target === undefined && contents === undefined) rmdirSync(file)
+    else if (target === undefined ? readFileSync(file, 'utf8') === contents : readlinkSync(file) === target)
+      rmSync(file)
   } catch (error) {
     if (!hasCode(error, 'ENOENT', 'ENOTEMPTY', 'ENOTDIR', 'EISDIR', 'EINVAL', 'EACCES')) throw error
   }
@@ -78,7 +79,7 @@ function sweep(runs: string, records: string): void {
   for (const placeholder of made.sort((a, b) => b.path.length - a.path.length)) {
     if (held.some((path) => isWithin(path, placeholder.path))) continue
     remove(placeholder)
-    rmSync(join(records, sha256Hex(placeholder.path)))
+    rmSync(join(records, sha256Hex(encodeBytes(placeholder.path))))
   }
 }
 

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import {basename, dirname, join} from 'node:path'
+import {decodeBytes, encodeBytes, onDisk} from '../text/stray-bytes.ts'
 
 export type Kind = Pick<Dirent, 'isDirectory' | 'isFile' | 'isSymbolicLink' | 'isSocket' | 'isFIFO'>
 export type Entry = Kind & {readonly name: string}
@@ -22,7 +23,8 @@ export interface FileInfo {
 }
 
 /**
- * What the walk, the policy and the sandbox ask of the machine that holds the workspace. Paths are absolute.
+ * What the walk, the policy and the sandbox ask of the machine that holds the workspace. Paths are absolute, and
+ * keep any byte that is not UTF-8 as `decodeBytes` does.
  * Over SSH the calls that are made together share one round trip, so make those that can be with `Promise.all`. Any
  * call rejects if the machine cannot be asked.
  */
@@ -58,23 +60,35 @@ export function orUndefined<T>(look: () => T): T | undefined {
   }
 }
 
+export const realPathOf = (path: string): string => decodeBytes(realpathSync.native(onDisk(path), 'buffer'))
+
+/** Names are read as bytes, which is slower, only where one did not decode. */
+export function listFolder(folder: string): Entry[] {
+  const entries = readdirSync(onDisk(folder), {withFileTypes: true})
+  if (!entries.some(({name}) => name.includes('\ufffd'))) return entries
+  return readdirSync(encodeBytes(folder), {withFileTypes: true, encoding: 'buffer' as BufferEncoding}).map((entry) =>
+    Object.assign(entry, {name: decodeBytes(entry.name as unknown as Buffer)}),
+  )
+}
+
 const ACCESS = {write: constants.W_OK, execute: constants.X_OK}
 
 /** Reads synchronously, which is several times faster than the thread pool for many small questions. */
 export const localDisk: Disk = {
   foldersAtOnce: 256,
-  kindOf: async (path) => orUndefined(() => lstatSync(path, {throwIfNoEntry: false})),
-  kindAt: async (path) => orUndefined(() => statSync(path, {throwIfNoEntry: false})),
+  kindOf: async (path) => orUndefined(() => lstatSync(onDisk(path), {throwIfNoEntry: false})),
+  kindAt: async (path) => orUndefined(() => statSync(onDisk(path), {throwIfNoEntry: false})),
   async measure(path) {
-    const stats = orUndefined(() => statSync(path, {throwIfNoEntry: false}))
+    const stats = orUndefined(() => statSync(onDisk(path), {throwIfNoEntry: false}))
     return stats && {isFile: stats.isFile(), size: stats.size, mode: stats.mode}
   },
-  realPath: async (path) => orUndefined(() => realpathSync.native(path)),
-  linkTarget: async (path) => orUndefined(() => readlinkSync(path)),
-  permits: async (path, access) => orUndefined(() => (accessSync(path, ACCESS[access]), true)) ?? false,
-  entriesOf: async (folder) => readdirSync(folder, {withFileTypes: true}),
-  read: async (path) => readFileSync(path),
-  stage: (path, contents, mode) => writeFileSync(path, contents, {mode}),
+  realPath: async (path) => orUndefined(() => realPathOf(path)),
+  linkTarget: async (path) => orUndefined(() => decodeBytes(readlinkSync(onDisk(path), 'buffer'))),
+  permits: async (path, access) => orUndefined(() => (accessSync(onDisk(path), ACCESS[access]), true)) ?? false,
+  entriesOf: async (folder) => listFolder(folder),
+  read: async (path) => readFileSync(onDisk(path)),
+  stage: (path, contents, mode) =>
+    writeFileSync(path, typeof contents === 'string' ? encodeBytes(contents) : contents, {mode}),
 }
 
 /** Rethrows all but a file's own faults. A lost link or Ctrl+C must never pass for a file that cannot be read. */

@@ -1,5 +1,6 @@
-import {existsSync, readdirSync, rmSync} from 'node:fs'
+import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
+import {orUndefined} from './disk.ts'
 
 /**
  * The changes to a large file share one copy of it in the undo store, its base. Each change claims the base with an
@@ -11,6 +12,21 @@ export const BASE_PREFIX = 'base-'
 export function claimIn(name: string): {stem: string; base: string} | undefined {
   const [stem = '', base] = name.split('.')
   return base?.startsWith(BASE_PREFIX) ? {stem, base} : undefined
+}
+
+/** Marks the names of the files of a change that a command made. */
+export const BY_COMMAND = '-command-'
+
+/** Removes what is kept of a session's commands, which only a rewind needs. */
+export function dropCommandChanges(folder: string, sessionId: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    if (!name.includes(BY_COMMAND) || !name.endsWith('.json')) continue
+    const path = join(folder, name)
+    const owner = orUndefined(() => (JSON.parse(readFileSync(path, 'utf8')) as {sessionId: string}).sessionId)
+    if (owner !== sessionId) continue
+    for (const file of [path.replace(/json$/, 'contents'), path]) rmSync(file, {force: true})
+  }
+  sweepBases(folder)
 }
 
 /** Removes the bases that no change needs any more. */

@@ -14,6 +14,11 @@ const newPatterns = (): Ignore => ignore({ignorecase: false, allowRelativePaths:
 export const asBase = (folder: string): string => join(folder, '/').replaceAll('\\', '/')
 const escaped = (path: string): string => path.replace(/[\\*?[\] !#]/g, '\\$&')
 
+export const ignoreFileOf = (folder: string, text: string): IgnoreFile => ({
+  base: asBase(folder),
+  patterns: newPatterns().add(text),
+})
+
 /**
  * Undefined unless it is a regular file: a link could lead anywhere, and a pipe would never end. `kind` spares a look
  * where a listing has told it.
@@ -26,7 +31,7 @@ export async function readIgnoreFile(
 ): Promise<IgnoreFile | undefined> {
   const path = resolve(folder, file)
   if (!(kind ?? (await disk.kindOf(path)))?.isFile()) return undefined
-  return {base: asBase(folder), patterns: newPatterns().add(decodeText(await disk.read(path)))}
+  return ignoreFileOf(folder, decodeText(await disk.read(path)))
 }
 
 /** The ignore files of one name that apply in a folder. As in git, the deepest one with an opinion decides. */
@@ -45,6 +50,11 @@ export class IgnoreRules {
   /** Adds the file of a folder that is deeper than those so far, if there is one. */
   with(file: IgnoreFile | undefined): IgnoreRules {
     return file ? new IgnoreRules([file, ...this.#files]) : this
+  }
+
+  /** Adds a file that all the others overrule. */
+  above(file: IgnoreFile): IgnoreRules {
+    return new IgnoreRules([...this.#files, file])
   }
 
   /** `path` is absolute with `/` separators, and ends in `/` for a folder. */

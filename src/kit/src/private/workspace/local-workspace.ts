@@ -12,6 +12,8 @@ import {
 import {basename, dirname, isAbsolute, join, relative, resolve, sep} from 'node:path'
 import {CliError, hasCode, type Listing, type WalkOptions, type Workspace} from '@terminal221b/contracts'
 import {isRemoteAddress, localOnly, parseAddress} from '../remote/address.ts'
+import {orUndefined, realPathOf} from '../storage/disk.ts'
+import {onDisk, spelledOut} from '../text/stray-bytes.ts'
 
 const leaves = (path: string): boolean => path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path)
 
@@ -21,6 +23,13 @@ export class LocalWorkspace implements Workspace {
 
   constructor(folder: string, signal: AbortSignal) {
     if (isRemoteAddress(folder)) throw localOnly('This', parseAddress(folder))
+    const real = orUndefined(() => realPathOf(folder))
+    // Node has already put U+FFFD in an argument, and in the current folder's path.
+    if (real ? !real.isWellFormed() : folder.includes('\ufffd')) {
+      throw new CliError('path_refused', `The workspace's own path, ${spelledOut(real ?? folder)}, is not UTF-8.`, [
+        'Rename that folder, or name one above it with --workspace.',
+      ])
+    }
     if (!existsSync(folder) || !statSync(folder).isDirectory()) {
       throw new CliError('not_found', `The workspace ${folder} is not a folder.`, ['Check the path after --workspace.'])
     }
@@ -50,7 +59,7 @@ export class LocalWorkspace implements Workspace {
     const names = inside.split(sep)
     for (let count = 1; count <= names.length; count++) {
       const partial = names.slice(0, count).join('/')
-      const stats = lstatSync(join(this.root, partial), {throwIfNoEntry: false})
+      const stats = lstatSync(onDisk(join(this.root, partial)), {throwIfNoEntry: false})
       if (stats?.isSymbolicLink()) {
         throw new CliError('path_refused', `${partial} is a link, and links are never followed.`, [
           'Name the real path.',
@@ -93,7 +102,7 @@ export class LocalWorkspace implements Workspace {
   #open(path: string): number {
     try {
       // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-      return openSync(join(this.root, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+      return openSync(onDisk(join(this.root, path)), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
     } catch (error) {
       throw hasCode(error, 'ENOENT', 'ENOTDIR') ? this.#notFound(path) : error
     }

@@ -65,7 +65,11 @@ class Walk {
       this.#listing.skipped.push({path: prefix || './', reason: 'unreadable'})
       return
     }
-    for (const entry of entries) this.#take(prefix + entry.name, entry.name, entry, {git, own})
+    for (const entry of entries) {
+      // These paths go into reports and to models, where a stray byte cannot.
+      const name = entry.name.toWellFormed()
+      this.#take(prefix + name, name, entry, {git, own})
+    }
   }
 
   get listing(): Listing {

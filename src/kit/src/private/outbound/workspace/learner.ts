@@ -46,8 +46,12 @@ export class Learner {
   async #open(folder: string): Promise<WorkspaceSearch> {
     const {workspace, signal} = this.#context
     const {WorkspaceSearch, localSource} = await import('./search.ts')
+    const isWorkspace = folder === workspace.root
+    const follow: FileSource['follow'] = async () => (await import('./changed-files.ts')).followChanges(this.#context)
     const source =
-      folder === workspace.root && this.#remoteSource ? await this.#remoteSource() : localSource(folder, signal)
+      isWorkspace && this.#remoteSource
+        ? await this.#remoteSource()
+        : {...localSource(folder, signal), follow: isWorkspace ? follow : undefined}
     return new WorkspaceSearch({folder, source, ownRules: await this.#ownRules}, this.#redactor, this.#context)
   }
 }

@@ -1,8 +1,9 @@
-import {closeSync, constants, openSync, readdirSync, readSync, statSync} from 'node:fs'
+import {closeSync, constants, lstatSync, openSync, readSync, statSync} from 'node:fs'
 import {setImmediate} from 'node:timers/promises'
-import {orUndefined} from '../../storage/disk.ts'
+import {listFolder, orUndefined} from '../../storage/disk.ts'
 import {isBinary} from '../../text/decode.ts'
 import {KB, MB} from '../../text/sizes.ts'
+import {onDisk} from '../../text/stray-bytes.ts'
 import {isSecretFile} from '../../workspace/secret-files.ts'
 import {type FileSource, type ListedFile, MAX_FILES, UNSEARCHED} from './source.ts'
 
@@ -22,14 +23,17 @@ export function localSource(root: string, signal: AbortSignal): FileSource {
   }
 
   function listed(path: string): ListedFile | undefined {
-    const stats = orUndefined(() => statSync(`${root}/${path}`))
+    const file = onDisk(`${root}/${path}`)
+    const own = orUndefined(() => lstatSync(file))
+    // `.env` is often a link to a file that several checkouts share.
+    const stats = own?.isSymbolicLink() && isSecretFile(path) ? orUndefined(() => statSync(file)) : own
     if (!stats?.isFile()) return undefined
     const {ino, size, ctimeMs} = stats
     return {path, size, stamp: `${ino}:${size}:${ctimeMs}`, isUnsettled: Date.now() - ctimeMs < SETTLING_MS}
   }
 
   function contentsOf({path, size}: ListedFile, buffer: Buffer): Buffer {
-    const descriptor = openSync(`${root}/${path}`, constants.O_RDONLY | constants.O_NONBLOCK)
+    const descriptor = openSync(onDisk(`${root}/${path}`), constants.O_RDONLY | constants.O_NONBLOCK)
     try {
       let filled = readSync(descriptor, buffer, 0, Math.min(size, FIRST_BYTES), null)
       if (filled < size && isBinary(buffer.subarray(0, filled))) return buffer.subarray(0, filled)
@@ -49,13 +53,12 @@ export function localSource(root: string, signal: AbortSignal): FileSource {
       const files: ListedFile[] = []
       const prefixes = ['']
       for (const prefix of prefixes) {
-        const entries = orUndefined(() => readdirSync(`${root}/${prefix}`, {withFileTypes: true})) ?? []
+        const entries = orUndefined(() => listFolder(`${root}/${prefix}`)) ?? []
         if (prefix && entries.some(({name}) => name === 'CACHEDIR.TAG')) continue
         for (const entry of entries) {
           const path = prefix + entry.name
           if (entry.isDirectory() && !UNSEARCHED.includes(entry.name)) prefixes.push(`${path}/`)
-          // `.env` is often a link to a file that several checkouts share.
-          const file = (entry.isFile() || (entry.isSymbolicLink() && isSecretFile(path))) && listed(path)
+          const file = !entry.isDirectory() && listed(path)
           if (file) files.push(file)
         }
         if (files.length > MAX_FILES) break

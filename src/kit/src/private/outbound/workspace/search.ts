@@ -1,4 +1,4 @@
-import {counted, oneLine, type RunContext} from '@terminal221b/contracts'
+import {counted, hasCode, oneLine, type RunContext} from '@terminal221b/contracts'
 import {findSecretsToRedact} from '../../secrets/find-secrets.ts'
 import {decodeText, isBinary, markedEncoding} from '../../text/decode.ts'
 import {formatBytes, MB} from '../../text/sizes.ts'
@@ -16,6 +16,10 @@ const SNIFFED_BYTES = 8000
 /** A larger workspace takes long enough to list that steps which follow each other at once share one listing. */
 const ALWAYS_LISTED = 1000
 const FRESH_MS = 1000
+
+function unlessTooLarge(error: unknown): undefined {
+  if (!hasCode(error, 'limit_exceeded')) throw error
+}
 
 export interface Searched {
   readonly folder: string
@@ -38,6 +42,10 @@ export class WorkspaceSearch {
   #queue: Promise<unknown> = Promise.resolve()
   #waiting: Promise<void> | undefined
   #freshUntil = 0
+  #isLarge = false
+  #changedFiles: (() => Promise<string[]>) | undefined
+  /** Those that the last search left unread. */
+  #overdue: string[] = []
 
   constructor({folder, source, ownRules}: Searched, redactor: Redactor, context: RunContext) {
     this.#context = context
@@ -70,7 +78,7 @@ export class WorkspaceSearch {
 
   async #search(): Promise<void> {
     this.#waiting = undefined
-    const files = await this.#source.list()
+    const {files, isWhole} = await this.#list()
     if (files.length > MAX_FILES)
       this.#say('files', `The workspace has over ${counted(MAX_FILES, 'file')}, and the deepest were not searched`)
     const clean = (this.#clean ??= new CleanFiles(this.#folder, this.#rulesAmong(files), this.#context))
@@ -97,8 +105,22 @@ export class WorkspaceSearch {
     }
     if (filesRead < wanted.length)
       this.#say('bytes', `${counted(wanted.length - filesRead, 'file')} of this large workspace are yet to be searched`)
-    clean.save(files.map(({stamp}) => stamp))
-    this.#freshUntil = files.length > ALWAYS_LISTED ? performance.now() + FRESH_MS : 0
+    this.#overdue = wanted.filter(({isUnsettled}, index) => index >= filesRead || isUnsettled).map(({path}) => path)
+    if (isWhole) clean.save(files.map(({stamp}) => stamp))
+    this.#freshUntil = this.#isLarge ? performance.now() + FRESH_MS : 0
+  }
+
+  /** A large workspace is listed once, and from then on only what has changed. */
+  async #list(): Promise<{files: ListedFile[]; isWhole: boolean}> {
+    if (this.#changedFiles) {
+      const paths = new Set([...(await this.#changedFiles()), ...this.#overdue])
+      return {files: await this.#source.list([...paths].slice(0, MAX_FILES + 1)), isWhole: false}
+    }
+    // Before the listing, so that no change falls between the two. A run that searches only once is spared it.
+    if (this.#isLarge) this.#changedFiles = await this.#source.follow?.().catch(unlessTooLarge)
+    const files = await this.#source.list()
+    this.#isLarge = files.length > ALWAYS_LISTED
+    return {files, isWhole: true}
   }
 
   /** A `.gitleaks.toml` may extend any other TOML file. */

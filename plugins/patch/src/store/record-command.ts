@@ -1,0 +1,73 @@
+import {randomBytes} from 'node:crypto'
+import type {ChangedFile, CommandChange, FileContent, RunContext} from '@terminal221b/contracts'
+import type {ChangeRecord} from '@terminal221b/contracts/records/change'
+import {writePrivateFile} from '@terminal221b/kit/storage'
+import {cutDiff, KB} from '@terminal221b/kit/text'
+import {type FileState, isSameState, type Slot} from '../plan/plan.ts'
+import {type FileView, summaryOf, viewOf} from '../review/file-view.ts'
+import {unifiedDiff} from '../review/unified.ts'
+import {withWriteLock} from './recover.ts'
+import {storedSlots, UndoStore} from './undo-store.ts'
+
+/** More is not compared line by line, which would hold up the command's result. */
+const COMPARED = {files: 100, bytes: 2048 * KB}
+const MAX_SUMMARY_LENGTH = 120
+
+const stateOf = (content: FileContent | undefined): FileState | undefined =>
+  content && {bytes: Buffer.from(content.bytes), mode: content.mode}
+
+/** A subagent may edit or run a command meanwhile. What is recorded as its change is not this command's too. */
+function withoutOthers(slots: readonly Slot[], startedAt: number, store: UndoStore): Slot[] {
+  const left = new Map<string, FileState | undefined>()
+  for (const record of store.since(startedAt)) for (const {path, after} of store.slotsOf(record)) left.set(path, after)
+  return slots
+    .map((slot) => (left.has(slot.path) ? {...slot, before: left.get(slot.path)} : slot))
+    .filter(({before, after}) => !isSameState(before, after))
+}
+
+function describe(slots: readonly Slot[], {outbound}: RunContext): {files: ChangedFile[]; diff: string} {
+  const views: FileView[] = []
+  const files: ChangedFile[] = []
+  let room = COMPARED.bytes
+  for (const slot of slots) {
+    const size = (slot.before?.bytes.length ?? 0) + (slot.after?.bytes.length ?? 0)
+    const view = views.length < COMPARED.files && size <= room ? viewOf(slot, outbound) : undefined
+    files.push(view?.summary ?? summaryOf(slot, []))
+    if (!view) continue
+    views.push(view)
+    room -= size
+  }
+  return {files, diff: cutDiff(unifiedDiff(views).toWellFormed(), slots.length)}
+}
+
+/** The files are written already, so there is nothing to approve and no write to recover. */
+export async function recordCommand(
+  {command, startedAt, files: changed, newFolders}: CommandChange,
+  context: RunContext,
+): Promise<{changeId: string; diff: string} | undefined> {
+  const {workspace, directories, journal, outbound} = context
+  const store = new UndoStore(directories.state, workspace.root)
+  const all = changed
+    .map(({path, before, after}) => ({path, before: stateOf(before), after: stateOf(after)}))
+    .sort((a, b) => (a.path < b.path ? -1 : 1))
+  return withWriteLock(context, async () => {
+    const slots = withoutOthers(all, startedAt, store)
+    if (slots.length === 0) return undefined
+    const {files, diff} = describe(slots, context)
+    const record: ChangeRecord = {
+      ...{version: 2, id: randomBytes(4).toString('hex'), at: new Date().toISOString(), byCommand: true},
+      ...{root: workspace.root, sessionId: journal.sessionId, approval: {how: 'mode', detail: 'command'}},
+      summary: outbound.redact(command).text.replace(/\s+/g, ' ').slice(0, MAX_SUMMARY_LENGTH).toWellFormed(),
+      ...{files, slots: storedSlots(slots), newFolders, undoes: []},
+    }
+    try {
+      store.dropExpired()
+      writePrivateFile(store.recordPath(record), JSON.stringify(store.saveContents(record, slots)))
+    } catch (error) {
+      store.dropContents(record)
+      throw error
+    }
+    store.dropExcess(record)
+    return {changeId: record.id, diff}
+  })
+}

@@ -1,0 +1,73 @@
+// A large workspace's last look is kept between runs. It may be of any age: all in it is checked against the disk.
+import {readdirSync, readFileSync, rmSync, statSync} from 'node:fs'
+import {dirname, join} from 'node:path'
+import type {RunContext} from '@terminal221b/contracts'
+import {sha256Hex} from '../digest.ts'
+import type {Listing} from '../sandbox/survey.ts'
+import {writePrivateFile} from '../storage/atomic-write.ts'
+import {orUndefined} from '../storage/disk.ts'
+import type {GitAnswers} from './ignored.ts'
+import {INDEX_PREFIX, StampIndex} from './stamp-index.ts'
+import type {Stamp} from './stamps.ts'
+import type {Layout, Stamps} from './watched-files.ts'
+
+export interface CachedLook extends Layout, Stamps {
+  readonly answers: ReadonlyMap<string, GitAnswers>
+}
+
+interface Stored {
+  readonly build: string
+  readonly at: number
+  readonly listings: [string, Listing][]
+  readonly unwatched: string[]
+  readonly index?: string
+  readonly loose: [string, Stamp][]
+  readonly answers: [string, GitAnswers][]
+}
+
+const KEPT_MS = 30 * 86_400_000
+
+export class LookCache {
+  readonly folder: string
+  readonly #file: string
+  readonly #build: string
+
+  constructor({directories, workspace, productVersion}: RunContext) {
+    this.folder = join(directories.cache, 'workspaces', sha256Hex(workspace.root).slice(0, 32))
+    this.#file = join(this.folder, 'look.json')
+    // Another build may take other names for secret.
+    this.#build = `${productVersion} ${statSync(import.meta.filename).mtimeMs}`
+  }
+
+  read(): CachedLook | undefined {
+    return orUndefined(() => {
+      const {build, at, index, ...stored} = JSON.parse(readFileSync(this.#file, 'utf8')) as Stored
+      if (build !== this.#build) return undefined
+      return {
+        at,
+        listings: new Map(stored.listings),
+        unwatched: new Set(stored.unwatched),
+        index: index ? StampIndex.read(index, this.folder) : undefined,
+        loose: new Map(stored.loose),
+        answers: new Map(stored.answers),
+      }
+    })
+  }
+
+  /** Where it cannot be written, the next run reads the folders again. */
+  write({at, listings, unwatched, index, loose, answers}: CachedLook): void {
+    const stored: Stored = {
+      ...{build: this.#build, at, index: index?.name},
+      ...{listings: [...listings], unwatched: [...unwatched], loose: [...loose], answers: [...answers]},
+    }
+    orUndefined(() => {
+      writePrivateFile(this.#file, JSON.stringify(stored))
+      for (const name of readdirSync(this.folder))
+        if (name.startsWith(INDEX_PREFIX) && name !== stored.index) rmSync(join(this.folder, name))
+      for (const name of readdirSync(dirname(this.folder))) {
+        const other = join(dirname(this.folder), name)
+        if (Date.now() - statSync(other).mtimeMs > KEPT_MS) rmSync(other, {recursive: true})
+      }
+    })
+  }
+}
