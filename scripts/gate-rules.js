@@ -1,159 +1,147 @@
 // Lint rules that keep the three gates the only way out. Each power is allowed in the files listed for it and nowhere
-// else, so a new use is a reviewed change to this file. They catch mistakes; code that sets out to evade them can.
+// else, so a new use is a reviewed change to this file. gates/modules.js says which imports give which power.
+import {effectListeners, UNKNOWN_IMPORT} from './gates/effects.js'
 
-const anyOf = (names) => `/^(${names.join('|').replaceAll('/', '\\x2f')})$/`
-const builtin = (...names) => names.map((name) => `(node:)?${name}`)
+const under = (folder, ...names) => names.map((name) => `${folder}/${name}.ts`)
+const kit = (...names) => under('src/kit/src/private', ...names)
+const host = (...names) => under('src/host/src', ...names)
+const plugin = (name, ...names) => under(`plugins/${name}/src`, ...names)
 
-/** Every way to load one of these modules at run time. */
-function loading(...modules) {
-  const name = anyOf(modules)
-  return [
-    `ImportDeclaration[importKind!="type"][source.value=${name}]`,
-    `:matches(ImportExpression, ExportAllDeclaration, ExportNamedDeclaration)[source.value=${name}]`,
-    `CallExpression[callee.property.name="getBuiltinModule"][arguments.0.value=${name}]`,
-    `CallExpression[callee.name=/^(require|load)$/][arguments.0.value=${name}]`,
-  ]
-}
-
-/** An import of one of these names from the kit. */
-const importing = (...names) =>
-  `ImportDeclaration[source.value=/^@terminal221b.kit/] > ImportSpecifier[imported.name=${anyOf(names)}]`
-
-const FS = builtin('fs', 'fs/promises')
-const FS_READERS = [
-  '(access|exists|l?stat|fstat|statfs|readFile|readdir|readlink|realpath|opendir|open|read|close)(Sync)?',
-  'createReadStream|constants|watch|watchFile|unwatchFile',
-]
-
-const POWERS = {
+export const POWERS = {
   'start-process': {
-    message: 'Run what a model or a project proposed through context.commands.',
-    selectors: [
-      ...loading(...builtin('child_process', 'cluster'), 'execa', 'cross-spawn', '.*/client/stdio(.js)?'),
-      'MemberExpression[property.name="run"]:matches([object.name="processes"], [object.property.name="processes"])',
-    ],
+    instead: "Run what a model or a project proposed through context.commands, and ask git through the kit's git().",
     allowed: [
-      // The command gate, and the plain runner that the files below use.
-      'src/kit/src/private/{commands/supervise,processes,remote/connection}.ts',
-      'src/kit/src/private/sandbox/{bubblewrap,seatbelt,command-host,session/namespaces,session/socket-broker}.ts',
-      // Git, with hooks, filters and the network off.
-      'src/kit/src/private/git/invocation.ts',
-      'plugins/security/src/{history/git-pipeline,scan/blob-reader,hook/install-hook}.ts',
-      // This program again.
-      'src/host/src/completions/follow.ts',
-      'src/kit/src/private/scanning/isolation/parent.ts',
-      'plugins/setup/src/{authoring/trial/parent,guide/guide}.ts',
-      // Fixed questions to installed programs, such as their version.
-      'plugins/setup/src/{doctor/*,toolchain/plan}.ts',
+      // The command gate, here and over SSH, and its trials of the sandbox.
+      ...kit('commands/executor', 'commands/execute', 'commands/supervise', 'remote/connection'),
+      ...kit('sandbox/bubblewrap', 'sandbox/seatbelt', 'sandbox/command-host'),
+      // The namespaces that a session's commands share.
+      ...kit('sandbox/session/namespaces', 'sandbox/session/socket-broker'),
+      // context.processes itself.
+      ...kit('processes', 'run'),
+      // Git, with hooks and the network off. The last three write: a commit, and a repository in a throw-away copy.
+      ...kit('git/invocation', 'git/queries', 'git/worktree'),
+      ...plugin('patch', 'fix/commits/branch', 'fix/commits/repository'),
+      ...plugin('chat', 'subagents/copy'),
+      // Git again, to find what a command changed.
+      ...kit('changes/earlier-contents', 'changes/ignored', 'changes/repositories', 'changes/stamp-index'),
+      // This program again, or a thread of it.
+      ...kit('scanning/isolation/parent', 'threads'),
+      ...host('completions/follow'),
+      ...plugin('setup', 'authoring/trial/parent', 'guide/guide'),
+      // The package manager's index, and the browser for logging in.
+      ...plugin('setup', 'toolchain/plan', 'auth/redirect'),
       // Programs that the user named, by a flag or in trusted config. docs/reference/threat-model.md lists them.
-      'plugins/security/src/analyzers/workbench.ts',
-      'plugins/agents/src/{acp/client/agent-process,exec/launch}.ts',
-      'plugins/providers/src/local/server.ts',
-      'plugins/chat/src/mcp/stdio-link.ts',
+      ...plugin('security', 'analyzers/workbench'),
+      ...plugin('agents', 'acp/client/agent-process', 'exec/launch'),
+      ...plugin('chat', 'mcp/stdio-link'),
+      ...plugin('providers', 'local/server'),
     ],
   },
   'use-network': {
-    message: 'Send text through context.outbound.',
-    selectors: [
-      ...loading(...builtin('https?', 'http2', 'net', 'tls', 'dgram', 'dns(/promises)?')),
-      ...loading(
-        'node-fetch',
-        'undici',
-        '.*/network/(fetch|proxy)(.ts)?',
-        '(openai|@anthropic-ai|@modelcontextprotocol)(/.*)?',
-      ),
-      importing('directFetch', 'proxiedFetch'),
-      ':matches(CallExpression, NewExpression) > Identifier.callee[name=/^(fetch|WebSocket|EventSource)$/]',
-      'MemberExpression[object.name="globalThis"][property.name=/^(fetch|WebSocket|EventSource)$/]',
-    ],
+    instead: 'Send text through context.outbound.',
     allowed: [
-      'src/kit/src/private/network/**',
+      ...kit('network/fetch', 'network/proxy'),
       // Called by the outbound gate, with text that it has redacted and journalled.
-      'plugins/providers/src/**',
-      'plugins/chat/src/{web,mcp}/**',
-      // Logging in, which sends nothing of a workspace.
-      'src/kit/src/private/credentials/tokens.ts',
-      'plugins/setup/src/auth/redirect.ts',
-      // Fetching advisories, which sends nothing of a workspace.
-      'plugins/security/src/dependencies/database.ts',
+      ...plugin('providers', 'endpoint', 'anthropic/provider', 'openai/client', 'local/server'),
+      ...plugin('chat', 'web/connection', 'web/search-services', 'mcp/http-link'),
+      // Logging in and fetching advisories, which send nothing of a workspace.
+      ...kit('credentials/tokens', 'credentials/renewal'),
+      ...plugin('setup', 'auth/browser-login', 'auth/redirect'),
+      ...plugin('security', 'dependencies/database'),
       // The sandbox's filtering proxy, and the ports that the user opens from it.
-      'src/kit/src/private/sandbox/{network/host-filter,network/http-proxy,session/sandbox-session}.ts',
-      // Pipes and Unix sockets.
-      'src/kit/src/private/commands/supervise.ts',
-      'plugins/chat/src/serve/{socket,server/serve}.ts',
+      ...kit('sandbox/network/host-filter', 'sandbox/network/http-proxy', 'sandbox/session/sandbox-session'),
+      // Named pipes, and the engine's Unix socket.
+      ...kit('commands/supervise'),
+      ...plugin('chat', 'serve/socket', 'serve/server/serve'),
     ],
   },
   'load-provider': {
-    message: 'Reach a model through context.outbound.',
-    selectors: [
-      'CallExpression[callee.property.name=/^load/][arguments.0.value="providers"]',
-      ...loading('.*/providers/src/.*'),
-    ],
-    allowed: ['src/kit/src/private/outbound/router.ts'],
+    instead: 'Reach a model through context.outbound.',
+    allowed: kit('outbound/router'),
+  },
+  'change-workspace': {
+    instead: 'Change a workspace through the patcher.',
+    allowed: plugin('patch', 'store/write-files', 'store/commit', 'store/recover'),
   },
   'write-file': {
-    message: 'Change a workspace through the patcher.',
-    selectors: [
-      `ImportDeclaration[importKind!="type"][source.value=${anyOf(FS)}] > :matches(ImportDefaultSpecifier, ImportNamespaceSpecifier, ImportSpecifier[importKind!="type"][imported.name!=${anyOf(FS_READERS)}])`,
-      ...loading(...FS).slice(1),
-      ...loading('.*/(atomic-write|replace-file)(.ts)?'),
-      importing('createFile', 'replaceFile', 'writeExport', 'writePrivateFile'),
-      'CallExpression[callee.name=/^open(Sync)?$/] > Literal[value=/^([wa]|r\\+)/]:nth-child(2)',
-      'MemberExpression[property.name=/^O_(WRONLY|RDWR|CREAT|TRUNC|APPEND)$/]',
-      // A FileStore's methods.
-      'MemberExpression[property.name="replace"][object.property.name=/^(files|store)$/]',
-      'MemberExpression[property.name=/^(abandon|removeEmptyFolders)$/]',
-    ],
+    instead: "Change a workspace through the patcher, and our own folders through the kit's stateFiles() and its kin.",
     allowed: [
-      // The write gate, and the means of writing.
-      'plugins/patch/src/store/**',
-      'src/kit/src/private/storage/**',
-      'src/host/src/replace-file.ts',
-      // The sandbox's stand-ins for guarded paths.
-      'src/kit/src/private/sandbox/{corrections,placeholders,session/sandbox-session,session/share}.ts',
-      // Our own config, state and data folders.
-      'src/host/src/{completions/store,disabled-plugins}.ts',
-      'src/kit/src/private/{journal/*,commands/saved-rules,config/trust,credentials/store,outbound/placeholder-key}.ts',
-      'src/kit/src/private/changes/{cache,stamp-index}.ts',
-      'src/kit/src/private/outbound/workspace/{clean-files,recent-search}.ts',
-      'plugins/agents/src/{history/database,history/prune,import/imported-session,listing/firings}.ts',
-      'plugins/security/src/{flow/project/store,dependencies/database}.ts',
-      'plugins/case/src/{store/*,signing/signer,task/records}.ts',
-      'plugins/chat/src/{serve/socket,serve/server/serve,history/catalogue,ui/preferences}.ts',
-      'plugins/chat/src/{mcp/tool-cache,subagents/hand-back,subagents/memory}.ts',
-      // Temporary copies and pipes.
-      'plugins/chat/src/subagents/copy.ts',
-      'src/kit/src/private/{commands/supervise,git/worktree,remote/connection,scanning/scan,scanning/isolation/child}.ts',
-      'plugins/agents/src/exec/launch.ts',
-      'plugins/case/src/task/read-set.ts',
-      'plugins/security/src/{analyzers/workbench,archives/seekable}.ts',
-      'plugins/setup/src/authoring/trial/*',
+      // The write gate, and the means that everything else writes by.
+      ...plugin('patch', 'store/write-files'),
+      ...kit('storage/atomic-write', 'storage/confined-folder', 'storage/lock'),
+      ...host('replace-file'),
+      // The sandbox's stand-ins for guarded paths, its pipes and what it puts back; and throw-away copies.
+      ...kit('sandbox/placeholders', 'sandbox/corrections', 'commands/supervise', 'git/worktree'),
+      // A session's /tmp, and the folders that a command is granted.
+      ...kit('sandbox/session/sandbox-session', 'sandbox/session/share'),
+      // Sockets, and the folders that hold them.
+      ...kit('remote/connection'),
+      ...plugin('chat', 'serve/socket', 'serve/server/serve'),
+      // Stores that are not plain files of ours: the keychain, SQLite, and osv-scanner's cache.
+      ...kit('credentials/keychain'),
+      ...plugin('agents', 'history/database'),
+      ...plugin('security', 'dependencies/database'),
+      // A folder or a start-up file that the user's own command asks for, and the answers of `plugins verify`.
+      ...host('completions/shells'),
+      ...plugin('case', 'proof/export'),
+      ...plugin('security', 'hook/install-hook'),
+      ...plugin('setup', 'authoring/create', 'authoring/trial/child'),
+    ],
+  },
+  'write-any-path': {
+    instead: "This writes wherever it is told. Use the patcher, or the kit's stateFiles() and its kin.",
+    allowed: [
+      // These confine it to one of our own folders.
+      ...kit('storage/confined-folder', 'config/change', 'git/worktree'),
+      ...host('completions/store', 'disabled-plugins'),
       // The file that the user's own command asks for.
-      'src/host/src/completions/shells.ts',
-      'plugins/agents/src/{handoff/handoff,hook/install}.ts',
-      'plugins/case/src/{bundle/files,inspect/inspect,proof/export}.ts',
-      'plugins/chat/src/{commands/sessions-export,slash/export}.ts',
-      'plugins/security/src/{hook/install-hook,reports/output-file}.ts',
-      'plugins/setup/src/{authoring/create,settings/edit}.ts',
+      ...plugin('agents', 'handoff/handoff', 'hook/install'),
+      ...plugin('case', 'bundle/files', 'inspect/inspect', 'signing/signer', 'store/layout', 'task/records'),
+      ...plugin('chat', 'commands/sessions-export', 'slash/export'),
+      ...plugin(
+        'security',
+        'baseline/write-baseline',
+        'commands/security-show',
+        'hook/install-hook',
+        'reports/deliver',
+      ),
+      ...plugin('setup', 'settings/edit'),
+    ],
+  },
+  'load-code': {
+    instead: 'This reaches code that lint cannot see. Import it by a literal name.',
+    allowed: [
+      // Plugins.
+      ...host('main', 'load-plugins', 'registry', 'built-modules', 'completions/store'),
+      ...kit('scanning/isolation/child'),
+      ...plugin('setup', 'authoring/trial/child'),
+      // Parts of our own build, loaded on first use, and the one script that a time limit needs.
+      ...kit('scanning/triage', 'time-limit'),
+      ...plugin('chat', 'markdown/highlight'),
+      ...plugin('security', 'code/pattern-parser'),
     ],
   },
 }
 
-const rules = Object.fromEntries(
-  Object.entries(POWERS).map(([name, {message, selectors}]) => {
-    const advice = `${message} If this is no way around a gate, list the file in scripts/gate-rules.js with the reason.`
-    const create = (context) => ({[selectors.join(', ')]: (node) => context.report({node, message: advice})})
-    return [name, {create}]
-  }),
-)
+const LISTING = 'If this is no way around a gate, list the file in scripts/gate-rules.js with the reason.'
+const IMPORTING =
+  "Import only this package's own source, the contracts, names from the kit's public modules, and the libraries in scripts/gates/modules.js."
+
+function ruleAgainst(name, message) {
+  return {
+    create: (context) => effectListeners(context, (node, power) => power === name && context.report({node, message})),
+  }
+}
 
 export function gateRules(files) {
+  const powers = Object.entries(POWERS)
+  const rules = {
+    ...Object.fromEntries(powers.map(([name, {instead}]) => [name, ruleAgainst(name, `${instead} ${LISTING}`)])),
+    [UNKNOWN_IMPORT]: ruleAgainst(UNKNOWN_IMPORT, IMPORTING),
+  }
   return [
     {plugins: {gates: {rules}}},
-    ...Object.entries(POWERS).map(([name, {allowed}]) => ({
-      files,
-      ignores: [...allowed, 'src/kit/src/public/*'],
-      rules: {[`gates/${name}`]: 'error'},
-    })),
+    {files, rules: {[`gates/${UNKNOWN_IMPORT}`]: 'error'}},
+    ...powers.map(([name, {allowed}]) => ({files, ignores: allowed, rules: {[`gates/${name}`]: 'error'}})),
   ]
 }

@@ -2,7 +2,7 @@
 import {cpSync, existsSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import manifest from '../../package.json' with {type: 'json'}
-import {appendPrompt, promptsPath} from '../../src/kit/src/private/journal/prompt-history.ts'
+import {appendPrompt} from '../../src/kit/src/private/journal/prompt-history.ts'
 import {calls} from '../agent/support.ts'
 import {claudeSession, codexSession, jsonLines} from '../history/transcripts.ts'
 import {BROKEN, documented, fenced, FIX} from '../proof/support.ts'
@@ -61,7 +61,7 @@ await run(
   'case add approval task.json --decision approved --payload .terminal221b/tasks/fix-add.diff --output approval.json',
 )
 const {sessionId} = await run('run --approve always "Tidy the notes"')
-appendPrompt(promptsPath(sample.path('state/terminal221b'), WORKSPACE), {sessionId, text: 'Tidy the notes'})
+appendPrompt(sample.path('state/terminal221b'), WORKSPACE, {sessionId, text: 'Tidy the notes'})
 await run('proof export last --output proof')
 await run(
   `case new case.json --program library --policy terms.txt --policy-url https://library.example.com/terms --pays-for website --in-scope ${loans} --asset ${loans}/renewals --objective "Can one card renew for another?"`,

@@ -1,7 +1,7 @@
 import {cpSync, readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
-import {promptsPath, readPrompts} from '../../src/kit/src/private/journal/prompt-history.ts'
+import {readPrompts} from '../../src/kit/src/private/journal/prompt-history.ts'
 import {parseJournal} from '../../src/kit/src/private/journal/reader.ts'
 import {calls} from '../agent/support.ts'
 import {cast, delegate} from '../subagents/support.ts'
@@ -30,7 +30,7 @@ for (const release of releases) {
       expect((await run('config get policy')).value).to.eql({deny: ['git push *'], allow: ['make']})
       expect((await run('auth status openai')).providers[0].accounts[0]).to.include({name: 'work', active: true})
       expect((await run('agents list')).agents[0]).to.include({name: 'claude-code', gate: 'fired'})
-      expect(readPrompts(promptsPath(join(folder, 'state/terminal221b'), WORKSPACE))).to.eql(['Tidy the notes'])
+      expect(readPrompts(join(folder, 'state/terminal221b'), WORKSPACE)).to.eql(['Tidy the notes'])
     })
 
     it('has a baseline that still matches, and a scope that still holds', async () => {

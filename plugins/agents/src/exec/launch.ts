@@ -1,14 +1,13 @@
 import {type ChildProcess, spawn} from 'node:child_process'
 import {once} from 'node:events'
-import {closeSync, fstatSync, mkdtempSync, rmSync} from 'node:fs'
-import {constants, tmpdir} from 'node:os'
-import {join} from 'node:path'
+import {closeSync, fstatSync} from 'node:fs'
+import {constants} from 'node:os'
 import type {Readable} from 'node:stream'
 import {StringDecoder} from 'node:string_decoder'
 import {setImmediate as nextTurn, setTimeout as sleep} from 'node:timers/promises'
 import {isatty} from 'node:tty'
 import {type Environment, hasCode} from '@terminal221b/contracts'
-import {realPipes} from '@terminal221b/kit/processes'
+import {openPipes} from '@terminal221b/kit/processes'
 
 export interface Launch {
   readonly argv: readonly string[]
@@ -57,22 +56,15 @@ function goToOnePlace(): boolean {
   return out.dev === err.dev && out.ino === err.ino
 }
 
-function openPipes(): ReturnType<typeof realPipes> {
-  const scratch = mkdtempSync(join(tmpdir(), 'terminal221b-exec-'))
-  try {
-    return realPipes(scratch)
-  } finally {
-    rmSync(scratch, {recursive: true})
-  }
-}
-
 function relay(reader: Readable, name: 'stdout' | 'stderr', {onOutput, passOn}: Launch): void {
   const decoder = new StringDecoder()
   reader.on('data', (chunk: Buffer) => onOutput?.(decoder.write(chunk), name))
   if (!passOn) return
   // The bytes are data, and go out exactly. If their reader goes away, the program finds that out as it would have.
-  reader.pipe(process[name], {end: false})
-  process[name].once('error', () => reader.destroy())
+  const {stdout, stderr} = process // eslint-disable-line no-restricted-properties
+  const output = name === 'stdout' ? stdout : stderr
+  reader.pipe(output, {end: false})
+  output.once('error', () => reader.destroy())
 }
 
 /** Runs the user's own program with no shell, no sandbox, and our stdin, environment and folder. */

@@ -1,8 +1,7 @@
-import {closeSync, openSync} from 'node:fs'
 import {dirname} from 'node:path'
 import {CliError, hasCode, isCliError, messageOf, type RunContext} from '@terminal221b/contracts'
 import {discardIndex, indexPath, withIndexLock} from '@terminal221b/kit/history'
-import {makePrivateFolder, PRIVATE_FILE} from '@terminal221b/kit/storage'
+import {type ConfinedFolder, stateFiles} from '@terminal221b/kit/storage'
 import type Libsql from 'libsql'
 import manifest from '../../package.json' with {type: 'json'}
 
@@ -29,7 +28,7 @@ const versionOf = (database: Database): unknown => database.prepare('PRAGMA user
  * libsql's script is inlined, and package.json names the binaries. Its own list would install those of both C libraries
  * on Linux, at 10 MB each.
  */
-async function openDatabase(path: string): Promise<Database> {
+async function openDatabase(path: string, files: ConfinedFolder): Promise<Database> {
   const {default: Library} = await import('libsql').catch((error: unknown) => {
     const [missing] = /@libsql\/[\w-]+/.exec(messageOf(error)) ?? []
     throw new CliError('plugin_broken', `SQLite cannot be loaded: ${messageOf(error).split('\n')[0]}`, [
@@ -38,12 +37,13 @@ async function openDatabase(path: string): Promise<Database> {
         : 'Install terminal221b again.',
     ])
   })
-  closeSync(openSync(path, 'a', PRIVATE_FILE))
+  // SQLite would make a file that others can read.
+  files.append(path, '')
   return new Library(path)
 }
 
-async function using<T>(path: string, work: (database: Database) => Promise<T>): Promise<T> {
-  const database = await openDatabase(path)
+async function using<T>(path: string, files: ConfinedFolder, work: (database: Database) => Promise<T>): Promise<T> {
+  const database = await openDatabase(path, files)
   try {
     const version = versionOf(database)
     if (version === 0) database.exec(`BEGIN; ${TABLES} COMMIT`)
@@ -69,7 +69,6 @@ export function withIndex<T>(
   work: (database: Database) => Promise<T>,
 ): Promise<T> {
   const path = indexPath(directories.state)
-  makePrivateFolder(dirname(path))
   const failure = (error: unknown): unknown =>
     error instanceof Error && error.name === 'SqliteError'
       ? new CliError('io_error', `The history index cannot be used: ${error.message}.`, [
@@ -79,12 +78,12 @@ export function withIndex<T>(
   return withIndexLock(directories.state, signal, async () => {
     if (rebuild) discardIndex(directories.state)
     try {
-      return await using(path, work)
+      return await using(path, stateFiles(directories), work)
     } catch (error) {
       if (!isDamage(error)) throw failure(error)
       terminal.warn(`The history index is being built again, since it could not be read (${messageOf(error)}).`)
       discardIndex(directories.state)
-      return using(path, work).catch((again: unknown) => Promise.reject(failure(again)))
+      return using(path, stateFiles(directories), work).catch((again: unknown) => Promise.reject(failure(again)))
     }
   })
 }

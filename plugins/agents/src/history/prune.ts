@@ -1,19 +1,10 @@
-import {existsSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
-import {
-  counted,
-  hasCode,
-  lines,
-  type RunContext,
-  styled,
-  type Text,
-  UNDO_STORE,
-  WRITE_LOCK,
-} from '@terminal221b/contracts'
+import {existsSync} from 'node:fs'
+import {counted, hasCode, lines, type RunContext, styled, type Text, WRITE_LOCK} from '@terminal221b/contracts'
 import type {HistoryPruneInput, HistoryPruneResult} from '@terminal221b/contracts/commands/history-prune'
 import {forgetPrompts, indexPath} from '@terminal221b/kit/history'
 import {lockSession, summaryPath} from '@terminal221b/kit/journal'
-import {type Lock, sweepBases, withLock} from '@terminal221b/kit/storage'
+import {type Lock, stateFiles, sweepBases} from '@terminal221b/kit/storage'
 import {table} from '@terminal221b/kit/terminal'
 import {formatBytes, localTime} from '@terminal221b/kit/text'
 import {withIndex} from './database.ts'
@@ -80,15 +71,16 @@ function describe({sessions, kept}: Listing, limit: number): Text {
 
 /** The journal goes last: while it is there, a run that is killed here is finished by the next. */
 function remove({expired, changes}: Retention, state: string): void {
-  for (const path of changes.flatMap(({paths}) => paths)) rmSync(path, {force: true})
-  sweepBases(join(state, UNDO_STORE))
+  const files = stateFiles({state})
+  for (const path of changes.flatMap(({paths}) => paths)) files.remove(path)
+  sweepBases(state)
   forgetPrompts(
     state,
     expired.map(({id}) => id),
   )
   for (const {id, path} of expired) {
-    rmSync(summaryPath(state, id), {force: true})
-    rmSync(path, {force: true})
+    files.remove(summaryPath(state, id))
+    files.remove(path)
   }
 }
 
@@ -117,7 +109,7 @@ export async function prune(input: HistoryPruneInput, context: RunContext): Prom
   // Sessions may have been resumed or forked since they were listed, so what was approved is judged again.
   const approved = shown.sessions.map(({sessionId}) => sessionId)
   const done = await holding(state, approved, (open) =>
-    withLock(join(state, WRITE_LOCK), {name: 'the write gate', signal}, () => {
+    stateFiles({state}).withLock(join(state, WRITE_LOCK), {name: 'the write gate', signal}, () => {
       const plan = planAmong(new Set(approved), open)
       const listing = listingOf(plan, before)
       const sessions = plan.expired.map(({id}) => id)

@@ -1,9 +1,8 @@
 import {existsSync} from 'node:fs'
-import {dirname} from 'node:path'
 import {CliError, reportOf, type Run, type RunContext} from '@terminal221b/contracts'
 import type {AgentsGateResult} from '@terminal221b/contracts/commands/agents-gate'
 import {journalPath} from '@terminal221b/kit/journal'
-import {makePrivateFolder, withLock} from '@terminal221b/kit/storage'
+import {stateFiles} from '@terminal221b/kit/storage'
 import {MB} from '@terminal221b/kit/text'
 import {type Call, claudeCall} from '../import/claude-tools.ts'
 import {textOf} from '../import/fields.ts'
@@ -41,8 +40,7 @@ function record(
   const {session, callId, name, cwd} = call
   const caller = {runtime: CLAUDE_CODE, session}
   const lock = `${firingPath(caller, context)}.lock`
-  makePrivateFolder(dirname(lock))
-  return withLock(lock, {name: "this session's journal", signal}, async () => {
+  return stateFiles(directories).withLock(lock, {name: "this session's journal", signal}, async () => {
     const known = firingOf(caller, context)?.sessionId
     const continues = known !== undefined && existsSync(journalPath(directories.state, known))
     await journal.claim(continues ? known : undefined)

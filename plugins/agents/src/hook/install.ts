@@ -1,5 +1,4 @@
-import {mkdirSync} from 'node:fs'
-import {dirname, join} from 'node:path'
+import {join} from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import {CliError, isCliError, lines, profileOf, type RunContext, styled, type Text} from '@terminal221b/contracts'
 import type {
@@ -7,7 +6,7 @@ import type {
   AgentsInstallHookResult,
 } from '@terminal221b/contracts/commands/agents-install-hook'
 import {commandLine} from '@terminal221b/kit/policy'
-import {replaceFile} from '@terminal221b/kit/storage'
+import {writeOutputFile} from '@terminal221b/kit/storage'
 import {createTwoFilesPatch, FILE_HEADERS_ONLY} from 'diff'
 // The package's main file hides its imports from a bundler.
 import {applyEdits, findNodeAtLocation, type JSONPath, modify, type Node, parseTree} from 'jsonc-parser/lib/esm/main.js'
@@ -125,7 +124,6 @@ export async function installHook(
 
   if (readSettings(path).text !== before.text)
     throw new CliError('stale', `${path} changed while you were asked, so it was left as it is.`, ['Run this again.'])
-  mkdirSync(dirname(path), {recursive: true})
-  replaceFile(path, after)
+  writeOutputFile(path, after)
   return {path, status, diff}
 }

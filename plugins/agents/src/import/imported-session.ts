@@ -1,11 +1,10 @@
 import {createHash} from 'node:crypto'
-import {closeSync, openSync} from 'node:fs'
 import type {RunContext} from '@terminal221b/contracts'
 import type {ImportedSession} from '@terminal221b/contracts/commands/agents-import'
 import type {ErrorReport} from '@terminal221b/contracts/records/error'
 import type {EventBody, EventOrigin} from '@terminal221b/contracts/records/event'
-import {journalFolder, journalPath, JournalWriter, linesOf, parsedLine} from '@terminal221b/kit/journal'
-import {makePrivateFolder, PRIVATE_FILE} from '@terminal221b/kit/storage'
+import {journalPath, JournalWriter, linesOf, parsedLine} from '@terminal221b/kit/journal'
+import {type ConfinedFolder, stateFiles} from '@terminal221b/kit/storage'
 import {keptInput, keptJson, keptText, type Redact} from '../output/keep.ts'
 import {type Fields, fieldsOf, integerOf, textOf} from './fields.ts'
 import {type Draft, type Format, type Identity, type Translator, unclassified} from './format.ts'
@@ -37,6 +36,7 @@ const needsTurn = (draft: Draft): boolean =>
 export class SessionImport {
   readonly report: ImportedSession
   readonly #path: string
+  readonly #files: ConfinedFolder
   readonly #journal: JournalWriter
   readonly #redact: Redact
   readonly #translate: Translator
@@ -61,12 +61,12 @@ export class SessionImport {
       redact: this.#redact,
     })
     this.report = {sessionId, runtime, file, added: 0, known: 0, unclassified: 0}
-    makePrivateFolder(journalFolder(context.directories.state))
+    this.#files = stateFiles(context.directories)
   }
 
   /** Throws `busy` if another import has this session. */
   async open(): Promise<void> {
-    closeSync(openSync(this.#path, 'a', PRIVATE_FILE))
+    this.#files.append(this.#path, '')
     await this.#journal.claim(this.report.sessionId)
     for (const line of linesOf(this.#path)) this.#note(fieldsOf(parsedLine(line)))
   }

@@ -5,7 +5,7 @@ import type {GateFiring} from '@terminal221b/contracts/records/gate-firing'
 import validateFiring from '@terminal221b/contracts/validators/gate-firing'
 import {sha256Hex} from '@terminal221b/kit/digest'
 import {parsedLine} from '@terminal221b/kit/journal'
-import {writePrivateFile} from '@terminal221b/kit/storage'
+import {stateFiles} from '@terminal221b/kit/storage'
 
 /** A runtime in the run's workspace, or one of its sessions there, by the runtime's own id. */
 export interface Caller {
@@ -30,5 +30,5 @@ export function firingOf(caller: Caller, context: RunContext): GateFiring | unde
 
 export function recordFiring(caller: Caller, context: RunContext): void {
   const record: GateFiring = {version: 1, sessionId: context.journal.sessionId, firedAt: new Date().toISOString()}
-  writePrivateFile(firingPath(caller, context), JSON.stringify(record))
+  stateFiles(context.directories).replace(firingPath(caller, context), JSON.stringify(record))
 }

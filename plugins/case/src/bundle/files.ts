@@ -4,7 +4,7 @@ import {basename, dirname, join} from 'node:path'
 import {CliError} from '@terminal221b/contracts'
 import {readInputFile} from '@terminal221b/kit/files'
 import {jsonText, MAX_JSON_BYTES, parseJson} from '@terminal221b/kit/json'
-import {PRIVATE_FILE, replaceFile, withLock} from '@terminal221b/kit/storage'
+import {outputFolder, PRIVATE_FILE, replaceFile} from '@terminal221b/kit/storage'
 import {formatBytes, markedEncoding} from '@terminal221b/kit/text'
 
 /** Bytes in another encoding would be read as U+FFFD, and then signed or written back that way. */
@@ -52,5 +52,9 @@ export function isSameFile(a: string, b: string): boolean {
 export function whileEditing<T>(path: string, signal: AbortSignal, work: () => Promise<T> | T): Promise<T> {
   requireFolderOf(path)
   const file = existsSync(path) ? realpathSync(path) : path
-  return withLock(join(dirname(file), `.${basename(file)}.lock`), {name: path, signal}, work)
+  return outputFolder(dirname(file)).withLock(
+    join(dirname(file), `.${basename(file)}.lock`),
+    {name: path, signal},
+    work,
+  )
 }

@@ -1,4 +1,4 @@
-import {existsSync, mkdirSync} from 'node:fs'
+import {existsSync} from 'node:fs'
 import {join, resolve} from 'node:path'
 import {CliError, hasCode, oneLine, type RunContext} from '@terminal221b/contracts'
 import type {InspectionSummary} from '@terminal221b/contracts/commands/inspect'
@@ -6,7 +6,7 @@ import type {SessionFixture} from '@terminal221b/contracts/records/session-fixtu
 import {parseJournal, sessionToRead, type StoredJournal} from '@terminal221b/kit/journal'
 import {jsonText} from '@terminal221b/kit/json'
 import {judge} from '@terminal221b/kit/policy'
-import {replaceFile} from '@terminal221b/kit/storage'
+import {writeOutputFile} from '@terminal221b/kit/storage'
 import {journalBytes} from '../proof/journal-bytes.ts'
 import {runChecks} from './checks.ts'
 import {bundleMarkdown, transcriptMarkdown} from './documents.ts'
@@ -86,9 +86,8 @@ export async function inspect(reference: string, output: string, context: RunCon
     transcriptCount: transcript.length,
     exportArtifacts: paths,
   }
-  mkdirSync(folder, {recursive: true})
-  replaceFile(paths.summaryPath, jsonText(summary))
-  replaceFile(paths.transcriptPath, transcriptMarkdown(transcript))
-  replaceFile(paths.proofBundlePath, bundleMarkdown(summary, transcript))
+  writeOutputFile(paths.summaryPath, jsonText(summary))
+  writeOutputFile(paths.transcriptPath, transcriptMarkdown(transcript))
+  writeOutputFile(paths.proofBundlePath, bundleMarkdown(summary, transcript))
   return summary
 }

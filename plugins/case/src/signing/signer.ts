@@ -1,8 +1,8 @@
 import {generateKeyPairSync, type KeyObject} from 'node:crypto'
-import {existsSync, readdirSync, rmSync} from 'node:fs'
+import {existsSync, readdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {CliError, type Directories} from '@terminal221b/contracts'
-import {createFile, makePrivateFolder, PRIVATE_FILE} from '@terminal221b/kit/storage'
+import {createFile, outputFolder} from '@terminal221b/kit/storage'
 import {requireSafeName} from '../bundle/names.ts'
 import {readPrivateKey, spkiOf} from './keys.ts'
 
@@ -56,14 +56,14 @@ export function generateKeyFiles(
   if (taken)
     throw new CliError('already_exists', `${taken} exists, and a key is never replaced.`, ['Choose another name.'])
   const pair = generateKeyPairSync('ed25519')
-  makePrivateFolder(folder)
+  const files = outputFolder(folder)
   const pem = pair.privateKey.export({type: 'pkcs8', format: 'pem'})
-  createFile(paths.privateKey, pem, PRIVATE_FILE)
+  files.create(paths.privateKey, pem)
   try {
     createFile(paths.publicKey, spkiOf(pair.publicKey))
   } catch (error) {
     // Nothing has used the key yet, and half a pair would keep its name taken.
-    rmSync(paths.privateKey)
+    files.remove(paths.privateKey)
     throw error
   }
   return {...paths, key: pair.publicKey}

@@ -1,7 +1,7 @@
 import {existsSync, readdirSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {hasCode, type RunContext, type Terminal} from '@terminal221b/contracts'
-import {withLock} from '@terminal221b/kit/storage'
+import {type ConfinedFolder, outputFolder} from '@terminal221b/kit/storage'
 import {clock} from '../bundle/time.ts'
 import {storeRoot} from './manifest.ts'
 
@@ -24,6 +24,8 @@ export function openStore(
   const fixed = signedAt === undefined ? undefined : clock(signedAt, '--signed-at')
   return {root: storeRoot(store, directories), now: () => fixed ?? new Date(), signal}
 }
+
+export const storeFiles = ({root}: Store): ConfinedFolder => outputFolder(root)
 
 export const revisionLabel = ({entry, revision}: RevisionName): string => `${entry}@${revision}`
 export const logPath = ({root}: Store): string => join(root, 'transitions.jsonl')
@@ -48,8 +50,12 @@ export function revisionNumber(file: string): number | undefined {
 }
 
 /** Writers take turns. Readers take no lock, so that a store on read-only media can be verified. */
-export function whileWriting<T>({root, signal}: Store, work: () => Promise<T> | T): Promise<T> {
-  return withLock(join(root, '.lock'), {name: 'the case store', waitMs: 120_000, signal}, work)
+export function whileWriting<T>(store: Store, work: () => Promise<T> | T): Promise<T> {
+  return storeFiles(store).withLock(
+    join(store.root, '.lock'),
+    {name: 'the case store', waitMs: 120_000, signal: store.signal},
+    work,
+  )
 }
 
 export function gitTreeAround(folder: string): string | undefined {

@@ -1,21 +1,11 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  fsyncSync,
-  ftruncateSync,
-  openSync,
-  readFileSync,
-  readSync,
-  writeFileSync,
-} from 'node:fs'
+import {closeSync, existsSync, fstatSync, fsyncSync, ftruncateSync, readFileSync, readSync} from 'node:fs'
 import {writingTo} from '@terminal221b/contracts'
 import type {CaseTransition} from '@terminal221b/contracts/records/case-transition'
 import validateTransition from '@terminal221b/contracts/validators/case-transition'
 import {digestOf} from '@terminal221b/kit/digest'
 import {linesBackwards, parsedLine} from '@terminal221b/kit/journal'
-import {PRIVATE_FILE} from '@terminal221b/kit/storage'
-import {logPath, type Store} from './layout.ts'
+import {writeAll} from '@terminal221b/kit/storage'
+import {logPath, storeFiles, type Store} from './layout.ts'
 
 const LINE_FEED = 0x0a
 
@@ -56,12 +46,12 @@ function endTornLine(descriptor: number): void {
   const {size} = fstatSync(descriptor)
   const last = Buffer.alloc(1, LINE_FEED)
   if (size > 0) readSync(descriptor, last, 0, 1, size - 1)
-  if (last[0] !== LINE_FEED) writeFileSync(descriptor, '\n')
+  if (last[0] !== LINE_FEED) writeAll(descriptor, '\n')
 }
 
 /** Call it under the store's lock. Reads only the end of the log, and returns the new head once it is on disk. */
 export function appendToLog(store: Store, {action, detail, entry, revision, bundleDigest}: Details): string {
-  const descriptor = openSync(logPath(store), 'a+', PRIVATE_FILE)
+  const descriptor = storeFiles(store).open(logPath(store), 'a+')
   const {size} = fstatSync(descriptor)
   try {
     endTornLine(descriptor)
@@ -72,7 +62,7 @@ export function appendToLog(store: Store, {action, detail, entry, revision, bund
       break
     }
     const line = JSON.stringify({at: store.now().toISOString(), action, detail, entry, revision, bundleDigest, prev})
-    writingTo(logPath(store), () => writeFileSync(descriptor, `${line}\n`))
+    writingTo(logPath(store), () => writeAll(descriptor, `${line}\n`))
     fsyncSync(descriptor)
     return digestOf(line)
   } catch (error) {

@@ -4,7 +4,6 @@ import {CliError, hasCode} from '@terminal221b/contracts'
 import type {CaseStorePutResult} from '@terminal221b/contracts/commands/case-store-put'
 import type {CaseBundle} from '@terminal221b/contracts/records/case-bundle'
 import {digestOf} from '@terminal221b/kit/digest'
-import {createFile, makePrivateFolder, PRIVATE_FILE, writePrivateFile} from '@terminal221b/kit/storage'
 import {jsonBytes} from '../bundle/files.ts'
 import {linkProblems} from '../bundle/links.ts'
 import {requireSafeName} from '../bundle/names.ts'
@@ -13,7 +12,16 @@ import {sourceChecker} from '../bundle/sources.ts'
 import type {KeyRing} from '../signing/keys.ts'
 import {checkSeal} from '../signing/seal.ts'
 import {checkSignatures, checkSources} from './checks.ts'
-import {entryPath, namesIn, objectPath, revisionNumber, revisionPath, type Store, whileWriting} from './layout.ts'
+import {
+  entryPath,
+  namesIn,
+  objectPath,
+  revisionNumber,
+  revisionPath,
+  type Store,
+  storeFiles,
+  whileWriting,
+} from './layout.ts'
 import {sealDetail} from './ledger.ts'
 import {appendToLog} from './log.ts'
 import {readKeyRing} from './manifest.ts'
@@ -50,12 +58,11 @@ async function requireSigned({bundle, seal, requireSeal}: PutRequest, keys: KeyR
 
 function claimRevision(store: Store, entry: string, bytes: Buffer): number {
   const folder = entryPath(store, entry)
-  makePrivateFolder(folder)
   const highest = namesIn(folder).reduce((most, file) => Math.max(most, revisionNumber(file) ?? 0), 0)
   // Another implementation does not know our lock, so the file is still claimed by exclusive create.
   for (let revision = highest + 1; ; revision++) {
     try {
-      createFile(revisionPath(store, {entry, revision}), bytes, PRIVATE_FILE)
+      storeFiles(store).create(revisionPath(store, {entry, revision}), bytes)
       return revision
     } catch (error) {
       if (!hasCode(error, 'EEXIST')) throw error
@@ -98,7 +105,7 @@ export async function putBundle(store: Store, request: PutRequest): Promise<Case
     if ([...latestKeys].some(([id, {revoked}]) => revoked && !keys.get(id)?.revoked))
       await requireSigned(request, latestKeys)
     // The log line comes last. Until it is whole, what is on disk is a leftover and no revision.
-    writePrivateFile(objectPath(store, digest), bytes)
+    storeFiles(store).replace(objectPath(store, digest), bytes)
     const revision = claimRevision(store, entry, bytes)
     const folder = entryPath(store, entry)
     syncFolders(dirname(objectPath(store, digest)), folder, dirname(folder), store.root)

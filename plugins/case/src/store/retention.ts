@@ -1,4 +1,4 @@
-import {existsSync, rmSync} from 'node:fs'
+import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {CliError, messageOf, validated} from '@terminal221b/contracts'
 import type {RetentionRow} from '@terminal221b/contracts/commands/case-store-retention'
@@ -7,9 +7,8 @@ import type {RetentionWindows} from '@terminal221b/contracts/records/case-retent
 import validatePolicy from '@terminal221b/contracts/validators/case-retention'
 import {digestOf} from '@terminal221b/kit/digest'
 import {jsonText, readJsonFile} from '@terminal221b/kit/json'
-import {writePrivateFile} from '@terminal221b/kit/storage'
 import {ageInDays} from '../bundle/time.ts'
-import {objectPath, revisionLabel, revisionPath, type Store, whileWriting} from './layout.ts'
+import {objectPath, revisionLabel, revisionPath, type Store, storeFiles, whileWriting} from './layout.ts'
 import {Ledger, type Vouched} from './ledger.ts'
 import {appendToLog} from './log.ts'
 import {readRevision} from './revisions.ts'
@@ -35,7 +34,10 @@ export function recordedWindows(store: Store): RetentionWindows | undefined {
 export function recordDefaultPolicy(store: Store): Promise<void> {
   return whileWriting(store, () => {
     const action = existsSync(policyPath(store)) ? 'retention-policy-replaced' : 'retention-policy-recorded'
-    writePrivateFile(policyPath(store), jsonText({version: 1, note: 'The default policy.', windows: DEFAULT_WINDOWS}))
+    storeFiles(store).replace(
+      policyPath(store),
+      jsonText({version: 1, note: 'The default policy.', windows: DEFAULT_WINDOWS}),
+    )
     appendToLog(store, {
       action,
       detail: Object.entries(DEFAULT_WINDOWS)
@@ -129,10 +131,10 @@ export function purge(store: Store, windows: RetentionWindows, token: string): P
       const {entry, revision, digest} = vouched
       if (ledger.kept.delete(revisionLabel(vouched)))
         appendToLog(store, {action: 'purge', entry, revision, bundleDigest: digest})
-      rmSync(revisionPath(store, vouched), {force: true})
+      storeFiles(store).remove(revisionPath(store, vouched))
     }
     const inUse = ledger.keptDigests()
-    for (const {digest} of plan.purgeable) if (!inUse.has(digest)) rmSync(objectPath(store, digest), {force: true})
+    for (const {digest} of plan.purgeable) if (!inUse.has(digest)) storeFiles(store).remove(objectPath(store, digest))
     return plan
   })
 }

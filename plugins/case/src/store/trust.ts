@@ -2,9 +2,8 @@ import type {KeyObject} from 'node:crypto'
 import {CliError} from '@terminal221b/contracts'
 import type {CaseStoreManifest} from '@terminal221b/contracts/records/case-store'
 import {jsonText} from '@terminal221b/kit/json'
-import {makePrivateFolder, writePrivateFile} from '@terminal221b/kit/storage'
 import {fingerprintOf, spkiOf} from '../signing/keys.ts'
-import {type Store, whileWriting} from './layout.ts'
+import {type Store, storeFiles, whileWriting} from './layout.ts'
 import {appendToLog} from './log.ts'
 import {keyRingOf, manifestPath, readManifest, storeExists} from './manifest.ts'
 
@@ -14,8 +13,8 @@ export interface NewKey {
   readonly label?: string
 }
 
-function writeManifest({root}: Store, manifest: CaseStoreManifest): void {
-  writePrivateFile(manifestPath(root), jsonText(manifest))
+function writeManifest(store: Store, manifest: CaseStoreManifest): void {
+  storeFiles(store).replace(manifestPath(store.root), jsonText(manifest))
 }
 
 export function requireFreeKeyId({root}: Store, keyId: string): void {
@@ -31,7 +30,7 @@ export function requireFreeKeyId({root}: Store, keyId: string): void {
 
 /** Creates the store if need be, which is what the result says, and trusts the key if one is given. */
 export function initStore(store: Store, newKey?: NewKey): Promise<boolean> {
-  makePrivateFolder(store.root)
+  storeFiles(store).makeFolder()
   return whileWriting(store, () => {
     if (newKey) requireFreeKeyId(store, newKey.keyId)
     const created = !storeExists(store.root)

@@ -1,8 +1,9 @@
-import {copyFileSync, lstatSync, mkdirSync, realpathSync} from 'node:fs'
-import {basename, dirname, join} from 'node:path'
+import {lstatSync, realpathSync} from 'node:fs'
+import {basename, join} from 'node:path'
 import {CliError, type OutboundGate, type Workspace} from '@terminal221b/contracts'
 import type {FileBlock} from '@terminal221b/contracts/records/message'
 import type {TaskRead} from '@terminal221b/contracts/records/task-report'
+import type {ConfinedFolder} from '@terminal221b/kit/storage'
 import {decodeText, isBinary, KB} from '@terminal221b/kit/text'
 import {isSecretFile} from '@terminal221b/kit/workspace'
 import {pathFlaw} from '../bundle/names.ts'
@@ -51,12 +52,8 @@ export async function locateReadSet(
   return [...byPath.values()]
 }
 
-export async function copyReadSet(readSet: readonly TaskRead[], copy: Workspace): Promise<void> {
-  for (const {path, from} of readSet) {
-    const target = join(copy.root, await copy.locate(path))
-    mkdirSync(dirname(target), {recursive: true})
-    copyFileSync(from, target)
-  }
+export async function copyReadSet(readSet: readonly TaskRead[], copy: Workspace, files: ConfinedFolder): Promise<void> {
+  for (const {path, from} of readSet) files.copyFile(from, join(copy.root, await copy.locate(path)))
 }
 
 /** Half a secret might not be recognised, so where the cut would leave one, the text is redacted first. */

@@ -15,7 +15,7 @@ import type {CaseTaskRunInput} from '@terminal221b/contracts/commands/case-task-
 import type {TaskCheck, TaskRead, TaskReport, TaskStatus, TaskStep} from '@terminal221b/contracts/records/task-report'
 import {digestOf, sha256Hex} from '@terminal221b/kit/digest'
 import {withHeadWorktree, type Worktree} from '@terminal221b/kit/git'
-import {acquireLock, makePrivateFolder} from '@terminal221b/kit/storage'
+import {stateFiles} from '@terminal221b/kit/storage'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {instantOf} from '../bundle/time.ts'
 import {canonicalBytes} from '../signing/canonical.ts'
@@ -85,7 +85,7 @@ class TaskRun {
     await withHeadWorktree(context, join(workspace.root, this.#places.worktree), async (worktree) => {
       const copy = new LocalWorkspace(worktree.workspace, context.signal)
       await checkWritablePaths(this.#contract, copy)
-      await copyReadSet(this.#readSet, copy)
+      await copyReadSet(this.#readSet, copy, worktree.files)
       this.#statusOnFailure = 'failed'
       await this.#stage(await this.#ask(copy, patcher), copy, patcher)
       for (const check of this.#contract.acceptanceChecks) await this.#check(check, worktree)
@@ -241,10 +241,8 @@ export async function runTask(contract: Contract, input: CaseTaskRunInput, conte
   // With a link on the way there would be nowhere safe to put even the report of a blocked run.
   for (const place of Object.values(placesOf(contract))) await workspace.locate(place)
   await hideTasksFromGit(workspace)
-  const locks = join(directories.state, 'task-locks')
-  makePrivateFolder(locks)
-  const lockPath = join(locks, sha256Hex(join(workspace.root, contract.taskId)))
-  const lock = await acquireLock(lockPath, {name: `task ${contract.taskId}`, waitMs: 0})
+  const lockPath = join(directories.state, 'task-locks', sha256Hex(join(workspace.root, contract.taskId)))
+  const lock = await stateFiles(directories).lock(lockPath, {name: `task ${contract.taskId}`, waitMs: 0})
   try {
     return await new TaskRun(contract, input, context).perform(patcher)
   } finally {

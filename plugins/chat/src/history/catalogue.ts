@@ -1,6 +1,6 @@
-import {readFileSync, rmSync} from 'node:fs'
+import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {CliError, type SessionSummary, UNDO_STORE, WRITE_LOCK} from '@terminal221b/contracts'
+import {CliError, type SessionSummary, WRITE_LOCK} from '@terminal221b/contracts'
 import type {JournalEvent} from '@terminal221b/contracts/records/event'
 import validateSummary from '@terminal221b/contracts/validators/session-summary'
 import {forgetPrompts, removeUnindexed} from '@terminal221b/kit/history'
@@ -16,7 +16,7 @@ import {
   summaryPath,
   workspaceOf,
 } from '@terminal221b/kit/journal'
-import {dropCommandChanges, withLock, writePrivateFile} from '@terminal221b/kit/storage'
+import {dropCommandChanges, stateFiles} from '@terminal221b/kit/storage'
 import {KB} from '@terminal221b/kit/text'
 import {isPlainRequest, kindOf, promptIn} from './events.ts'
 
@@ -90,7 +90,8 @@ export function summaryOf(state: string, journal: StoredJournal): SessionSummary
   }
   summary = {...summary, bytes, updatedAt: journal.updatedAt.toISOString()}
   try {
-    if (bytes - known > WORTH_CACHING_BYTES) writePrivateFile(summaryPath(state, journal.id), JSON.stringify(summary))
+    if (bytes - known > WORTH_CACHING_BYTES)
+      stateFiles({state}).replace(summaryPath(state, journal.id), JSON.stringify(summary))
   } catch {
     // Sessions can still be read where nothing can be written.
   }
@@ -153,12 +154,12 @@ export async function deleteSession(
   try {
     for (const subagent of subagents) await deleteSession(state, subagent, signal)
     forgetPrompts(state, [id])
-    rmSync(summaryPath(state, id), {force: true})
-    rmSync(keptDiffPath(state, id), {force: true})
-    await withLock(join(state, WRITE_LOCK), {name: 'the write gate', signal}, () =>
-      dropCommandChanges(join(state, UNDO_STORE), id),
+    stateFiles({state}).remove(summaryPath(state, id))
+    stateFiles({state}).remove(keptDiffPath(state, id))
+    await stateFiles({state}).withLock(join(state, WRITE_LOCK), {name: 'the write gate', signal}, () =>
+      dropCommandChanges(state, id),
     )
-    await removeUnindexed(state, signal, () => rmSync(journalPath(state, id), {force: true}))
+    await removeUnindexed(state, signal, () => stateFiles({state}).remove(journalPath(state, id)))
   } finally {
     lock.release()
   }

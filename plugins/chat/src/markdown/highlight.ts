@@ -1,6 +1,6 @@
 import {createRequire} from 'node:module'
-import {createContext, runInContext} from 'node:vm'
 import {type Style, styled, type Text} from '@terminal221b/contracts'
+import {TimeLimit} from '@terminal221b/kit/heavy-work'
 import type {Language, StringStream} from './languages.ts'
 
 type Parsers = typeof import('./languages.ts')
@@ -98,7 +98,7 @@ export class Highlighter {
   readonly #blocks: Progress[] = []
   #msLeft: number
   #parsers: Parsers | undefined
-  #scope: object | undefined
+  #limit: TimeLimit | undefined
 
   constructor(budgetMs = BUDGET_MS) {
     this.#msLeft = budgetMs
@@ -150,10 +150,9 @@ export class Highlighter {
       use(language, (line, state) => colourLine(line, language, state, Stream))
       this.#msLeft -= performance.now() - start
     }
-    // Only a script's timeout can stop a regex or a loop that never yields.
-    this.#scope ??= createContext({})
+    this.#limit ??= new TimeLimit()
     try {
-      runInContext('work()', Object.assign(this.#scope, {work}), {timeout: Math.ceil(this.#msLeft)})
+      this.#limit.run(Math.ceil(this.#msLeft), work)
     } catch {
       this.#msLeft = 0
     }

@@ -4,7 +4,7 @@ import type {McpListedTool, McpToolList} from '@terminal221b/contracts/records/m
 import validateList from '@terminal221b/contracts/validators/mcp-tools'
 import {sha256Hex} from '@terminal221b/kit/digest'
 import {jsonText, readJsonFile} from '@terminal221b/kit/json'
-import {writePrivateFile} from '@terminal221b/kit/storage'
+import {stateFiles} from '@terminal221b/kit/storage'
 import {type Definition, usesWorkspace} from './definition.ts'
 
 /** Under the state folder, which the sandbox hides: a model reads these descriptions, so no command may write them. */
@@ -26,5 +26,5 @@ export function cachedTools(definition: Definition, context: RunContext): McpLis
 
 export function cacheTools(definition: Definition, tools: McpListedTool[], context: RunContext): void {
   const list: McpToolList = {version: 1, tools}
-  writePrivateFile(cachePath(definition, context), jsonText(list))
+  stateFiles(context.directories).replace(cachePath(definition, context), jsonText(list))
 }

@@ -1,9 +1,8 @@
-import {mkdirSync, mkdtempSync, writeFileSync} from 'node:fs'
 import {devNull} from 'node:os'
-import {dirname, join} from 'node:path'
+import {join} from 'node:path'
 import {CliError, type CommandGate, type Patcher, type RunContext} from '@terminal221b/contracts'
 import {localDisk} from '@terminal221b/kit/files'
-import {git, tryGit, withWorktree, type Worktree} from '@terminal221b/kit/git'
+import {anyGit, tryAnyGit, withWorktree, type Worktree} from '@terminal221b/kit/git'
 import {decodeText} from '@terminal221b/kit/text'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {GUARDS_THE_AGENT} from '../tools/gated-call.ts'
@@ -43,7 +42,7 @@ export class Copy {
   private constructor(worktree: Worktree, real: RunContext) {
     this.#worktree = worktree
     this.#real = real
-    this.#store = mkdtempSync(join(dirname(worktree.place.root), 'base-'))
+    this.#store = worktree.files.makeUniqueFolder('base-').root
     const {place} = worktree
     const run: CommandGate['run'] = async (request) => {
       const result = await real.commands.run({
@@ -98,16 +97,15 @@ export class Copy {
   /** Takes all that git can, and returns its complaint about the rest. */
   async #addAll(...flags: string[]): Promise<string | undefined> {
     const args = ['-c', 'core.looseCompression=0', 'add', '--all', '--ignore-errors', ...flags, '--', '.']
-    const {status, stderr} = await tryGit(this.#real, args, this.#invocation)
+    const {status, stderr} = await tryAnyGit(this.#real, args, this.#invocation)
     const complaint = decodeText(stderr)
     return status === 0 ? undefined : (/^error: (.*)/m.exec(complaint)?.[1] ?? complaint.trim())
   }
 
   async #recordBase(): Promise<void> {
     await this.#git(['init', '--quiet', '--template='])
-    mkdirSync(join(this.#store, 'info'), {recursive: true})
-    writeFileSync(join(this.#store, 'info', 'attributes'), ATTRIBUTES)
-    writeFileSync(join(this.#store, 'info', 'exclude'), BY_PRODUCTS)
+    this.#worktree.files.write(join(this.#store, 'info', 'attributes'), ATTRIBUTES)
+    this.#worktree.files.write(join(this.#store, 'info', 'exclude'), BY_PRODUCTS)
     const complaint = await this.#addAll('--force')
     if (complaint) throw new CliError('invalid_input', `The copy could not be recorded: ${complaint}`)
     this.#base = decodeText(await this.#git(['write-tree'])).trim()
@@ -133,6 +131,6 @@ export class Copy {
   }
 
   #git(args: readonly string[], input?: string): Promise<Uint8Array> {
-    return git(this.#real, args, {...this.#invocation, input})
+    return anyGit(this.#real, args, {...this.#invocation, input})
   }
 }

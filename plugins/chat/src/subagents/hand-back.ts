@@ -1,5 +1,5 @@
 import {counted, messageOf, type Refusal, reportOf, type RunContext} from '@terminal221b/contracts'
-import {writePrivateFile} from '@terminal221b/kit/storage'
+import {stateFiles} from '@terminal221b/kit/storage'
 import type {CallScope} from '../tools/call-scope.ts'
 import {GatedCall} from '../tools/gated-call.ts'
 import {keptDiffPath} from '../history/catalogue.ts'
@@ -23,7 +23,7 @@ function named(paths: readonly string[]): string {
 /** The copy is about to go, and the work in it must not go too. */
 export function keep({whole}: CopyChanges, {directories, journal}: RunContext): string {
   const path = keptDiffPath(directories.state, journal.sessionId)
-  writePrivateFile(path, Buffer.from(whole))
+  stateFiles(directories).replace(path, Buffer.from(whole))
   return `The whole diff is kept for the user at ${path}`
 }
 

@@ -1,9 +1,9 @@
-import {existsSync, readdirSync, rmSync} from 'node:fs'
+import {existsSync, readdirSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {CliError, counted, type RunContext, type Tool} from '@terminal221b/contracts'
 import {sha256Hex} from '@terminal221b/kit/digest'
 import {readInputFile} from '@terminal221b/kit/files'
-import {writePrivateFile} from '@terminal221b/kit/storage'
+import {dataFiles} from '@terminal221b/kit/storage'
 import {decodeText, formatBytes, KB, MB} from '@terminal221b/kit/text'
 import {shortened} from '../text/display.ts'
 
@@ -31,6 +31,7 @@ const withName = (more: Record<string, object> = {}): Tool['input'] => ({
 /** Notes outlast the session and reach later ones, so changing one is asked for like any tool that acts outside. */
 export function memoryTools(context: RunContext, onChange: (note: string) => void): Record<string, Tool> {
   const folder = notesFolder(context)
+  const files = dataFiles(context.directories)
   const textAt = (path: string): string => decodeText(readInputFile(path, MAX_READ_BYTES))
 
   function pathOf(name: string, mustExist = true): string {
@@ -72,7 +73,7 @@ export function memoryTools(context: RunContext, onChange: (note: string) => voi
       const path = pathOf(name, false)
       if (Buffer.byteLength(content) > MAX_NOTE_BYTES)
         throw new CliError('limit_exceeded', `A note holds ${formatBytes(MAX_NOTE_BYTES)} at most.`, ['Split it.'])
-      writePrivateFile(path, `${context.outbound.redact(content).text.trimEnd()}\n`)
+      files.replace(path, `${context.outbound.redact(content).text.trimEnd()}\n`)
       onChange(basename(path))
       return {output: 'Saved.', summary: 'saved'}
     },
@@ -83,7 +84,7 @@ export function memoryTools(context: RunContext, onChange: (note: string) => voi
     label: ({name}) => name,
     run({name}) {
       const path = pathOf(name)
-      rmSync(path)
+      files.remove(path)
       onChange(basename(path))
       return {output: 'Deleted.', summary: 'deleted'}
     },

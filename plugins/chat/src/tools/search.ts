@@ -1,6 +1,6 @@
 import {setImmediate} from 'node:timers/promises'
-import {createContext, Script} from 'node:vm'
 import {CliError, counted, messageOf, oneLine, type RunContext, type Tool} from '@terminal221b/contracts'
+import {TimeLimit} from '@terminal221b/kit/heavy-work'
 import {decodeText, isBinary, MB} from '@terminal221b/kit/text'
 import {readEach} from '@terminal221b/kit/workspace'
 import {linesIn, matching, MAX_FILE_BYTES, visibleFiles} from './visible-files.ts'
@@ -26,13 +26,12 @@ function compiled(pattern: string, ignoreCase?: boolean): RegExp {
   }
 }
 
-/** A pattern can backtrack for hours, and only a script's time-out can stop it. */
+/** A pattern can backtrack for hours. */
 function timeLimited(): <Result>(work: () => Result) => Result {
-  const script = new Script('work()')
-  const scope = createContext()
+  const limit = new TimeLimit()
   return (work) => {
     try {
-      return script.runInContext(Object.assign(scope, {work}), {timeout: BATCH_TIMEOUT_MS})
+      return limit.run(BATCH_TIMEOUT_MS, work)
     } catch {
       throw new CliError('timeout', 'The pattern takes too long to match.', ['Simplify its repeats.'])
     }

@@ -1,5 +1,5 @@
-import {runInNewContext} from 'node:vm'
 import {CliError} from '@terminal221b/contracts'
+import {TimeLimit} from '@terminal221b/kit/heavy-work'
 import {isBinary, markedEncoding} from '@terminal221b/kit/text'
 import {convert, type FormatCallback, type SelectorDefinition} from 'html-to-text'
 
@@ -62,8 +62,8 @@ function htmlText(html: string, url: URL): string {
   const run = (): string =>
     convert(html, {wordwrap: false, selectors, formatters, limits: {maxDepth: MAX_DEPTH, ellipsis: '…'}})
   try {
-    // Parsing is quadratic in the depth of nesting, and only a script's timeout can stop code that never yields.
-    return runInNewContext('run()', {run}, {timeout: TIMEOUT_MS})
+    // Parsing is quadratic in the depth of nesting.
+    return new TimeLimit().run(TIMEOUT_MS, run)
   } catch (cause) {
     throw new CliError('limit_exceeded', 'The page is too tangled to be turned into text.', [], {cause})
   }

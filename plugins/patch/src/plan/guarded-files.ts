@@ -1,15 +1,8 @@
 import {join, posix, sep} from 'node:path'
-import {
-  CliError,
-  type Directories,
-  type FileStore,
-  oneLine,
-  type PathLimits,
-  type Workspace,
-} from '@terminal221b/contracts'
+import {CliError, type Directories, oneLine, type PathLimits, type Workspace} from '@terminal221b/contracts'
 import {formatBytes, MB, spelledOut, STRAY_BYTE} from '@terminal221b/kit/text'
 import {isSecretFile} from '@terminal221b/kit/workspace'
-import {filesOf, linkAt} from '../store/write-files.ts'
+import {factsOf, type FileFacts, linkAt} from '../store/write-files.ts'
 import type {FileState} from './plan.ts'
 
 const MAX_FILE_BYTES = 64 * MB
@@ -37,7 +30,7 @@ function spellingProblem(name: string): string | undefined {
 
 /** The files that a change may touch. Every path that the gate reads or writes comes through here. */
 export class GuardedFiles {
-  readonly store: FileStore
+  readonly store: FileFacts
   readonly #root: string
   readonly #workspace: Workspace
   readonly #ownFolders: readonly string[]
@@ -45,7 +38,7 @@ export class GuardedFiles {
 
   constructor(workspace: Workspace, directories: Directories, limits: PathLimits = {}) {
     const {config, data, state} = workspace.remote?.directories ?? directories
-    this.store = filesOf(workspace)
+    this.store = factsOf(workspace)
     this.#root = workspace.remote?.folder ?? workspace.root
     this.#workspace = workspace
     this.#ownFolders = [config, data, state].map((folder) => folder + sep).filter((own) => own.startsWith(this.#root))

@@ -1,4 +1,3 @@
-import {renameSync} from 'node:fs'
 import {
   type Approval,
   type ChangedFile,
@@ -10,7 +9,7 @@ import {
   type RunContext,
 } from '@terminal221b/contracts'
 import type {ChangeRecord} from '@terminal221b/contracts/records/change'
-import {pendingPath, writePrivateFile} from '@terminal221b/kit/storage'
+import {pendingPath, stateFiles} from '@terminal221b/kit/storage'
 import {formatBytes} from '@terminal221b/kit/text'
 import {paced} from '../gate/paced.ts'
 import {GuardedFiles} from '../plan/guarded-files.ts'
@@ -100,13 +99,13 @@ export function commit(change: ApprovedChange, context: RunContext): Promise<voi
     try {
       store.dropExpired()
       record = store.saveContents(record, slots)
-      writePrivateFile(pendingPath(context), JSON.stringify(record))
+      stateFiles(context.directories).replace(pendingPath(context), JSON.stringify(record))
     } catch (error) {
       store.dropContents(record)
       throw unwritten(error)
     }
     await disk.replace(change.id, slots).then(
-      () => renameSync(pendingPath(context), store.recordPath(record)),
+      () => stateFiles(context.directories).rename(pendingPath(context), store.recordPath(record)),
       (error: unknown) => settleFailure(error, record, context),
     )
     // Only now, so that a write which fails costs no earlier change its undo.

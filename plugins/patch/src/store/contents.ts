@@ -1,10 +1,10 @@
-import {existsSync, readdirSync, readFileSync, writeFileSync} from 'node:fs'
+import {existsSync, readdirSync, readFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {CliError} from '@terminal221b/contracts'
 import type {ChangeRecord, StoredContent} from '@terminal221b/contracts/records/change'
 import {digestOf, sha256Hex} from '@terminal221b/kit/digest'
 import {groupBy} from '@terminal221b/kit/findings'
-import {BASE_PREFIX, PRIVATE_FILE} from '@terminal221b/kit/storage'
+import {BASE_PREFIX, type ConfinedFolder} from '@terminal221b/kit/storage'
 import {KB} from '@terminal221b/kit/text'
 import type {FileState, Slot} from '../plan/plan.ts'
 import {applyDelta, deltaOf} from './delta.ts'
@@ -22,9 +22,15 @@ const readBase = (path: string): Buffer => (existsSync(path) ? readFileSync(path
 const familyOf = (base: string): string => base.split('-', 2).join('-')
 
 /** Makes `bytes` a delta of the file's newest base, or else its next base. `stem` is the change's path in the store. */
-function onBase(bytes: Buffer, family: string, newest: string | undefined, stem: string): [string, Buffer] {
+function onBase(
+  bytes: Buffer,
+  family: string,
+  newest: string | undefined,
+  stem: string,
+  files: ConfinedFolder,
+): [string, Buffer] {
   const folder = dirname(stem)
-  const claim = (base: string): void => writeFileSync(`${stem}.${base}`, '', {mode: PRIVATE_FILE})
+  const claim = (base: string): void => files.write(`${stem}.${base}`, '')
   const kept = newest && readBase(join(folder, newest))
   const delta = kept && newest.endsWith(shortHash(kept)) && deltaOf(kept, bytes)
   if (delta && delta.length <= bytes.length * MAX_DRIFT) {
@@ -33,7 +39,7 @@ function onBase(bytes: Buffer, family: string, newest: string | undefined, stem:
   }
   const base = `${family}-${Date.now()}-${shortHash(bytes)}`
   claim(base)
-  writeFileSync(join(folder, base), bytes, {mode: PRIVATE_FILE})
+  files.write(join(folder, base), bytes)
   return [base, deltaOf(bytes, bytes)]
 }
 
@@ -42,6 +48,7 @@ export function packContents(
   root: string,
   slots: readonly Slot[],
   stem: string,
+  files: ConfinedFolder,
 ): {contents: Buffer; bases: (string | undefined)[]} {
   const stored = readdirSync(dirname(stem)).filter((name) => name.startsWith(BASE_PREFIX))
   const families = groupBy(stored.sort(), familyOf)
@@ -50,7 +57,7 @@ export function packContents(
     const old = before?.bytes ?? NOTHING
     const family = old.length >= MIN_BASE_BYTES && BASE_PREFIX + shortHash(`${root}\0${path}`)
     const [base, delta] = family
-      ? onBase(old, family, families.get(family)?.at(-1), stem)
+      ? onBase(old, family, families.get(family)?.at(-1), stem, files)
       : [undefined, deltaOf(NOTHING, old)]
     parts.push(delta, deltaOf(old, after?.bytes ?? NOTHING))
     return base

@@ -1,7 +1,7 @@
 import {randomBytes} from 'node:crypto'
 import type {ChangedFile, CommandChange, FileContent, RunContext} from '@terminal221b/contracts'
 import type {ChangeRecord} from '@terminal221b/contracts/records/change'
-import {writePrivateFile} from '@terminal221b/kit/storage'
+import {stateFiles} from '@terminal221b/kit/storage'
 import {cutDiff, KB} from '@terminal221b/kit/text'
 import {type FileState, isSameState, type Slot} from '../plan/plan.ts'
 import {type FileView, summaryOf, viewOf} from '../review/file-view.ts'
@@ -62,7 +62,10 @@ export async function recordCommand(
     }
     try {
       store.dropExpired()
-      writePrivateFile(store.recordPath(record), JSON.stringify(store.saveContents(record, slots)))
+      stateFiles(context.directories).replace(
+        store.recordPath(record),
+        JSON.stringify(store.saveContents(record, slots)),
+      )
     } catch (error) {
       store.dropContents(record)
       throw error

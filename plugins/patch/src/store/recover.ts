@@ -1,8 +1,8 @@
-import {existsSync, renameSync, rmSync} from 'node:fs'
+import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {CliError, counted, hasCode, messageOf, type RunContext, WRITE_LOCK} from '@terminal221b/contracts'
 import type {ChangeRecord} from '@terminal221b/contracts/records/change'
-import {pendingPath, withLock} from '@terminal221b/kit/storage'
+import {pendingPath, stateFiles} from '@terminal221b/kit/storage'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {GuardedFiles} from '../plan/guarded-files.ts'
 import {isSameState, type Slot} from '../plan/plan.ts'
@@ -14,7 +14,7 @@ type Side = 'old' | 'new' | 'edited'
 /** One lock for all local writes, since one workspace may lie inside another. A slow link holds up only its own. */
 export function withWriteLock<T>(context: RunContext, work: () => Promise<T>): Promise<T> {
   const path = context.workspace.remote ? `${pendingPath(context)}.lock` : join(context.directories.state, WRITE_LOCK)
-  return withLock(path, {name: 'the write gate', signal: context.signal}, work)
+  return stateFiles(context.directories).withLock(path, {name: 'the write gate', signal: context.signal}, work)
 }
 
 export async function sideOf({path, before, after}: Slot, files: GuardedFiles): Promise<Side> {
@@ -55,14 +55,14 @@ export async function settlePending(
 
   const completed = bySide.old.length === 0 && bySide.new.length > 0
   if (completed) {
-    renameSync(pendingPath(context), store.recordPath(record))
+    stateFiles(context.directories).rename(pendingPath(context), store.recordPath(record))
   } else {
     await disk.replace(
       id,
       bySide.new.map(({path, before, after}) => ({path, before: after, after: before})),
     )
     await disk.removeEmptyFolders(record.newFolders)
-    rmSync(pendingPath(context))
+    stateFiles(context.directories).remove(pendingPath(context))
     store.dropContents(record)
   }
   return {completed, edited: bySide.edited.map(({path}) => path)}

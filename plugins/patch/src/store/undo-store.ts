@@ -1,4 +1,4 @@
-import {closeSync, existsSync, fsyncSync, openSync, readdirSync, rmSync, statSync, writeFileSync} from 'node:fs'
+import {closeSync, existsSync, fsyncSync, readdirSync, statSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {CliError, UNDO_STORE, validated, writingTo} from '@terminal221b/contracts'
 import type {ChangeRecord, StoredContent} from '@terminal221b/contracts/records/change'
@@ -6,7 +6,7 @@ import validateChange from '@terminal221b/contracts/validators/change'
 import {digestOf, sha256Hex} from '@terminal221b/kit/digest'
 import {groupBy} from '@terminal221b/kit/findings'
 import {readJsonFile} from '@terminal221b/kit/json'
-import {BY_COMMAND, claimIn, makePrivateFolder, PRIVATE_FILE, sweepBases} from '@terminal221b/kit/storage'
+import {BY_COMMAND, claimIn, type ConfinedFolder, stateFiles, sweepBases, writeAll} from '@terminal221b/kit/storage'
 import {formatBytes, MB, spelledOut} from '@terminal221b/kit/text'
 import type {FileChange, FileState, Slot} from '../plan/plan.ts'
 import {packContents, unpackContents} from './contents.ts'
@@ -31,10 +31,12 @@ export function storedSlots(slots: readonly Slot[]): ChangeRecord['slots'] {
 
 /** The true bytes of one workspace's recent changes. Files are named TIME-WORKSPACE-ID, so listing reads none. */
 export class UndoStore {
+  readonly #files: ConfinedFolder
   readonly #folder: string
   readonly #workspaceKey: string
 
   constructor(stateFolder: string, root: string) {
+    this.#files = stateFiles({state: stateFolder})
     this.#folder = join(stateFolder, UNDO_STORE)
     this.#workspaceKey = sha256Hex(root).slice(0, 16)
   }
@@ -85,13 +87,12 @@ export class UndoStore {
 
   /** Returns the record with the bases that its contents need. */
   saveContents(record: ChangeRecord, slots: readonly Slot[]): ChangeRecord {
-    makePrivateFolder(this.#folder)
     // It is made first, since a claim on a base counts only while it exists.
-    const descriptor = openSync(this.#contentsPath(record), 'wx', PRIVATE_FILE)
+    const descriptor = this.#files.open(this.#contentsPath(record), 'wx')
     try {
       return writingTo(this.#folder, () => {
-        const {contents, bases} = packContents(record.root, slots, this.#stem(record))
-        writeFileSync(descriptor, contents)
+        const {contents, bases} = packContents(record.root, slots, this.#stem(record), this.#files)
+        writeAll(descriptor, contents)
         fsyncSync(descriptor)
         return {...record, slots: record.slots.map((slot, at) => ({...slot, base: bases[at]}))}
       })
@@ -101,8 +102,8 @@ export class UndoStore {
   }
 
   dropContents(record: ChangeRecord): void {
-    rmSync(this.#contentsPath(record), {force: true})
-    sweepBases(this.#folder)
+    this.#files.remove(this.#contentsPath(record))
+    sweepBases(this.#files.root)
   }
 
   slotsOf(record: ChangeRecord): Slot[] {
@@ -122,9 +123,8 @@ export class UndoStore {
   /** Drops old changes, whichever workspace they were made in. */
   dropExpired(): void {
     const oldest = Date.now() - KEPT_DAYS * DAY_MS
-    for (const name of this.#names())
-      if (Number.parseInt(name) < oldest) rmSync(join(this.#folder, name), {force: true})
-    sweepBases(this.#folder)
+    for (const name of this.#names()) if (Number.parseInt(name) < oldest) this.#files.remove(join(this.#folder, name))
+    sweepBases(this.#files.root)
   }
 
   /** Drops the oldest changes of any workspace until the store fits, commands' first, but never `kept`. Returns how many went. */
@@ -146,11 +146,11 @@ export class UndoStore {
       for (const {base} of lastClaims.get(stem) ?? []) total -= sizeOf(base)
       for (const file of [name, `${stem}.contents`]) {
         total -= sizeOf(file)
-        rmSync(join(this.#folder, file), {force: true})
+        this.#files.remove(join(this.#folder, file))
       }
       dropped++
     }
-    if (dropped > 0) sweepBases(this.#folder)
+    if (dropped > 0) sweepBases(this.#files.root)
     return dropped
   }
 

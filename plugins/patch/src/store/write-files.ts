@@ -120,3 +120,8 @@ export function filesOf({root, remote}: Pick<Workspace, 'root' | 'remote'>): Fil
     }
   )
 }
+
+/** What planning may know of the files, without the means to change them. */
+export type FileFacts = Pick<FileStore, 'newFileMode' | 'stat'>
+
+export const factsOf = (workspace: Workspace): FileFacts => filesOf(workspace)

@@ -1,8 +1,9 @@
 import {readFileSync} from 'node:fs'
-import {join, posix} from 'node:path'
+import {dirname, join, posix} from 'node:path'
 import {counted, type Scanner, type ScanReport, type Skipped} from '@terminal221b/contracts'
 import {
   archiveOf,
+  CACHE_NAMES,
   canonicalName,
   compareVersions,
   folderOf,
@@ -14,7 +15,6 @@ import {
 import {groupBy} from '@terminal221b/kit/findings'
 import {decodeText} from '@terminal221b/kit/text'
 import {type Advisory, type Match, matchOf, type Package} from '../dependencies/advisories.ts'
-import {linkArchive} from '../dependencies/database.ts'
 import {describeMatches} from '../dependencies/describe.ts'
 import {scannerFor} from './analyzer.ts'
 import {reportIn} from './reports.ts'
@@ -58,7 +58,9 @@ function withDatabases(bench: Workbench, paths: readonly string[]): string[] {
       bench.skipped.push(
         ...rows(`newer advisories, since the ${ecosystem} database is ${counted(archive.days, 'day')} old`),
       )
-    linkArchive(join(bench.folder, DATABASE), ecosystem, archive)
+    // Any version of the program finds the archive under one of these names.
+    for (const name of CACHE_NAMES)
+      bench.files.linkToFolder(dirname(archive.path), join(bench.folder, DATABASE, name, ecosystem))
     return own
   })
 }

@@ -1,6 +1,4 @@
-import {mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs'
-import {tmpdir} from 'node:os'
-import {delimiter, dirname, extname, isAbsolute, join} from 'node:path'
+import {delimiter, extname, isAbsolute, join} from 'node:path'
 import {setImmediate} from 'node:timers/promises'
 import {
   CliError,
@@ -10,6 +8,7 @@ import {
   type ScanRequest,
   type Skipped,
 } from '@terminal221b/contracts'
+import {temporaryFolder} from '@terminal221b/kit/storage'
 import {decodeText, formatBytes, isBinary, MB} from '@terminal221b/kit/text'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {Copies} from './copies.ts'
@@ -31,7 +30,8 @@ interface RunOptions {
  * settings file there can silence it or make it run something, and no file's name reaches its command line.
  */
 export class Workbench {
-  readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'terminal221b-analyzer-')))
+  readonly files = temporaryFolder('analyzer')
+  readonly folder = this.files.root
   readonly skipped: Skipped[] = []
   readonly failed: Skipped[] = []
   readonly request: ScanRequest
@@ -48,13 +48,11 @@ export class Workbench {
 
   readonly remove = (): void => {
     process.off('exit', this.remove)
-    rmSync(this.folder, {recursive: true, force: true, maxRetries: 3})
+    this.files.removeFolder()
   }
 
   write(name: string, content: string | Uint8Array): void {
-    const path = join(this.folder, name)
-    mkdirSync(dirname(path), {recursive: true})
-    writeFileSync(path, content)
+    this.files.write(join(this.folder, name), content)
   }
 
   /** Keeps the files' paths, a level down: in the folder that it is given, a program looks for its settings. */

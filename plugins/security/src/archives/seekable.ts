@@ -1,6 +1,6 @@
-import {closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync} from 'node:fs'
-import {tmpdir} from 'node:os'
 import {join} from 'node:path'
+import {closeSync, fstatSync, readSync} from 'node:fs'
+import {temporaryFolder, writeAll} from '@terminal221b/kit/storage'
 import {KB, MB} from '@terminal221b/kit/text'
 import type {Chunks} from '../secrets/chunks.ts'
 import {Unreadable} from './member.ts'
@@ -40,11 +40,11 @@ function inTemporaryFolder<Result>(act: () => Result): Result {
 
 /** It loses its name before it holds anything, so nothing is left behind however the run ends. */
 function namelessFile(): number {
-  const folder = mkdtempSync(join(tmpdir(), 'terminal221b-scan-'))
+  const folder = temporaryFolder('scan')
   try {
-    return openSync(join(folder, 'zip'), 'wx+', 0o600)
+    return folder.open(join(folder.root, 'zip'), 'wx+')
   } finally {
-    rmSync(folder, {recursive: true, force: true})
+    folder.removeFolder()
   }
 }
 
@@ -59,7 +59,7 @@ export async function withSeekable(chunks: Chunks, use: (copy: Seekable) => Prom
       if ((size += chunk.length) <= MAX_HELD_BYTES) continue
       inTemporaryFolder(() => {
         descriptor ??= namelessFile()
-        for (const piece of held.splice(0)) writeFileSync(descriptor, piece)
+        for (const piece of held.splice(0)) writeAll(descriptor, piece)
       })
     }
     if (descriptor !== undefined) return await use(seekableFile(descriptor))

@@ -7,7 +7,7 @@ import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
 import {BASELINE_PATH, type BaselineEntry, byText, readBaseline, type Sighting} from '@terminal221b/kit/findings'
 import {jsonText} from '@terminal221b/kit/json'
-import {writeOutput} from '../reports/output-file.ts'
+import {writeOutputFile} from '@terminal221b/kit/storage'
 import {STDIN} from '../scan/conflicts.ts'
 import {recordScans} from '../scan/record.ts'
 import {runScan} from '../scan/run-scan.ts'
@@ -80,6 +80,6 @@ export async function writeBaseline(
   const findings = [...entries.values()].sort(
     (a, b) => byText(a.path, b.path) || byText(a.rule, b.rule) || byText(a.fingerprint, b.fingerprint),
   )
-  writeOutput(file, jsonText({version: 1, findings} satisfies Baseline))
+  writeOutputFile(file, jsonText({version: 1, findings} satisfies Baseline))
   return {path: output ?? BASELINE_PATH, total: findings.length, added, raised, removed, ...recorded}
 }

@@ -1,7 +1,7 @@
 // How the working tree differs from a commit.
 import type {RunContext} from '@terminal221b/contracts'
 import {wholeText} from '@terminal221b/kit/findings'
-import {git, parseRawDiff, RAW_DIFF, withoutFilters} from '@terminal221b/kit/git'
+import {git, parseRawDiff, RAW_DIFF} from '@terminal221b/kit/git'
 import {bareLines, type Hunk, hunksBetween, type Stretch} from '@terminal221b/kit/line-changes'
 import {decodeText, MB} from '@terminal221b/kit/text'
 import {HISTORY_ENVIRONMENT} from '../history/git-pipeline.ts'
@@ -53,8 +53,7 @@ export async function changesSince(
 ): Promise<Changes> {
   const {workspace, signal} = context
   const {blobs, submodules} = await treeOf(commit, context)
-  const env = {...HISTORY_ENVIRONMENT, ...(await withoutFilters(context))}
-  const listed = parseRawDiff(await git(context, ['diff-index', ...RAW_DIFF, commit, '--'], {env}))
+  const listed = parseRawDiff(await git(context, ['diff-index', ...RAW_DIFF, commit, '--'], {env: HISTORY_ENVIRONMENT}))
   const formerPaths = new Map(listed.map(({path, from}) => [path, from ?? path]))
   const stillPinned = submodules.filter((path) => !formerPaths.has(path)).map((path) => `${path}/`)
 

@@ -1,14 +1,14 @@
-// Fetches OSV's archives, and shows them to the scanner.
-import {createWriteStream, mkdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync} from 'node:fs'
+// Fetches OSV's archives.
+import {createWriteStream, mkdirSync, renameSync, rmSync, statSync, utimesSync} from 'node:fs'
 import {open} from 'node:fs/promises'
-import {dirname, join} from 'node:path'
+import {dirname} from 'node:path'
 import {pipeline} from 'node:stream/promises'
 import {CliError, messageOf, nearest, type RunContext, styled} from '@terminal221b/contracts'
 import type {
   SecurityUpdateDatabaseInput,
   SecurityUpdateDatabaseResult,
 } from '@terminal221b/contracts/commands/security-update-database'
-import {type Archive, archiveOf, archivePath, CACHE_NAMES, ECOSYSTEMS, formatOf} from '@terminal221b/kit/dependencies'
+import {archiveOf, archivePath, ECOSYSTEMS, formatOf} from '@terminal221b/kit/dependencies'
 import {listWorkspace} from '@terminal221b/kit/scanning'
 
 type Update = SecurityUpdateDatabaseResult['databases'][number]
@@ -19,14 +19,6 @@ const MAX_REDIRECTS = 5
 /** A zip file ends with this mark, 18 more bytes and a comment. */
 const ZIP_END = Buffer.from('PK\x05\x06')
 const MAX_ZIP_END_BYTES = 22 + 0xffff
-
-/** Makes `folder` a cache in which any version of the program finds the archive. */
-export function linkArchive(folder: string, ecosystem: string, {path}: Archive): void {
-  for (const name of CACHE_NAMES) {
-    mkdirSync(join(folder, name), {recursive: true})
-    symlinkSync(dirname(path), join(folder, name, ecosystem), 'junction') // t221b:allow: an ecosystem of our own list
-  }
-}
 
 async function isWholeZip(path: string): Promise<boolean> {
   const file = await open(path, 'r')

@@ -1,7 +1,7 @@
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {git} from '@terminal221b/kit/git'
+import {git, type GitContext} from '@terminal221b/kit/git'
 import {decodeText} from '@terminal221b/kit/text'
-import {type GitContext, HISTORY_ENVIRONMENT} from './git-pipeline.ts'
+import {HISTORY_ENVIRONMENT} from './git-pipeline.ts'
 
 export type Authorship = Pick<Finding, 'author' | 'authorEmail' | 'date'>
 

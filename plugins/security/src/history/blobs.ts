@@ -1,6 +1,7 @@
 import {CliError} from '@terminal221b/contracts'
+import type {GitContext} from '@terminal221b/kit/git'
 import {ContentScan, type PlacedSecret, WINDOW_BYTES} from '../secrets/content-scan.ts'
-import {type GitContext, gitPipeline} from './git-pipeline.ts'
+import {gitPipeline} from './git-pipeline.ts'
 import type {Range} from './range.ts'
 
 export interface ScannedBlob {

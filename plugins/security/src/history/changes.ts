@@ -1,5 +1,6 @@
 import {StringDecoder} from 'node:string_decoder'
-import {type GitContext, gitPipeline} from './git-pipeline.ts'
+import type {GitContext} from '@terminal221b/kit/git'
+import {gitPipeline} from './git-pipeline.ts'
 import type {Range} from './range.ts'
 
 export interface Change {

@@ -1,9 +1,6 @@
-import {type ChildProcess, spawn} from 'node:child_process'
-import {CliError, type RunContext} from '@terminal221b/contracts'
-import {GIT_SAFETY_ARGS, gitEnvironment} from '@terminal221b/kit/git'
-import {installed} from '@terminal221b/kit/processes'
-
-export type GitContext = Pick<RunContext, 'env' | 'processes' | 'workspace'>
+import type {ChildProcess} from 'node:child_process'
+import {CliError} from '@terminal221b/contracts'
+import {type GitContext, startGit} from '@terminal221b/kit/git'
 
 /** A replacement object would hide the real one, which a clone still gets. */
 export const HISTORY_ENVIRONMENT = {GIT_NO_REPLACE_OBJECTS: '1', GIT_LITERAL_PATHSPECS: '1', GIT_FLUSH: '0'}
@@ -26,13 +23,10 @@ export async function* gitPipeline(
   [producerArgs, consumerArgs]: readonly [readonly string[], readonly string[]],
   signal: AbortSignal,
 ): AsyncGenerator<Buffer> {
-  const program = installed(context.processes, 'git')
-  const options = {cwd: context.workspace.root, env: {...gitEnvironment(context.env), ...HISTORY_ENVIRONMENT}, signal}
-  const consumer = spawn(program, [...GIT_SAFETY_ARGS, ...consumerArgs], options)
-  const producer = spawn(program, [...GIT_SAFETY_ARGS, ...producerArgs], {
-    ...options,
-    stdio: ['ignore', consumer.stdin, 'pipe'],
-  })
+  const options = {env: HISTORY_ENVIRONMENT, signal}
+  const consumer = startGit(context, consumerArgs, options)
+  const producer = startGit(context, producerArgs, {...options, output: consumer.stdin})
+  producer.stdin.destroy()
   // The producer has its own copy, and the consumer reads until every copy is closed.
   consumer.stdin.destroy()
   const failures = Promise.all([failureOf(consumer, consumerArgs[0]), failureOf(producer, producerArgs[0])])

@@ -1,7 +1,7 @@
 import {CliError} from '@terminal221b/contracts'
-import {git, refusalOf, tryGit} from '@terminal221b/kit/git'
+import {git, type GitContext, refusalOf, tryGit} from '@terminal221b/kit/git'
 import {decodeText} from '@terminal221b/kit/text'
-import {type GitContext, HISTORY_ENVIRONMENT} from './git-pipeline.ts'
+import {HISTORY_ENVIRONMENT} from './git-pipeline.ts'
 
 /** The part of a repository's history that a scan covers. */
 export interface Range {

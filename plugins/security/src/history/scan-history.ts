@@ -1,8 +1,8 @@
 import type {Skipped} from '@terminal221b/contracts'
+import type {GitContext} from '@terminal221b/kit/git'
 import {findingOf} from '../secrets/content-scan.ts'
 import {scanBlobs, type ScannedBlob} from './blobs.ts'
 import {forEachChange} from './changes.ts'
-import type {GitContext} from './git-pipeline.ts'
 import {type Range, rangeOf} from './range.ts'
 import {firstSightings, type HistoryFinding} from './sightings.ts'
 

@@ -6,9 +6,9 @@ import type {
   SecurityHookInstallResult,
 } from '@terminal221b/contracts/commands/security-hook-install'
 import {shellWord} from '@terminal221b/contracts/shell-words'
-import {gitEnvironment, refusalOf} from '@terminal221b/kit/git'
+import {askHooksFolder, refusalOf} from '@terminal221b/kit/git'
 import {createFile} from '@terminal221b/kit/storage'
-import {decodeText, KB} from '@terminal221b/kit/text'
+import {decodeText} from '@terminal221b/kit/text'
 
 const MARK = '# Written by `terminal221b security hook install`. Delete this file to remove the hook.'
 
@@ -30,19 +30,13 @@ exec "$@" ${scan}
 `
 }
 
-/** Asks git itself. The kit's usual way of running it turns hooks off, which would hide core.hooksPath. */
-async function hooksFolder({processes, workspace, env}: RunContext): Promise<string> {
-  const {status, stdout, stderr} = await processes.run('git', ['rev-parse', '--git-path', 'hooks'], {
-    cwd: workspace.root,
-    env: gitEnvironment(env),
-    timeoutMs: 60_000,
-    maxOutputBytes: 64 * KB,
-  })
+async function hooksFolder(context: RunContext): Promise<string> {
+  const {status, stdout, stderr} = await askHooksFolder(context)
   if (status !== 0) {
     const {cause, fix} = refusalOf(stderr, 'Run this inside a repository, or name one with --workspace.')
     throw new CliError('program_failed', `A hook needs a git repository, and git says: ${cause}.`, [fix])
   }
-  const folder = resolve(workspace.root, decodeText(stdout).replace(/\n$/, ''))
+  const folder = resolve(context.workspace.root, decodeText(stdout).replace(/\n$/, ''))
   if (existsSync(folder) && !statSync(folder).isDirectory()) {
     throw new CliError('refused', `Git looks for hooks in ${folder}, which is not a folder.`, [
       'See where that is set with: git config --show-origin core.hooksPath',

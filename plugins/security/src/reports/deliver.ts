@@ -3,8 +3,8 @@ import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {SecurityScanInput} from '@terminal221b/contracts/commands/security-scan'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
 import {jsonText} from '@terminal221b/kit/json'
+import {writeOutputFile} from '@terminal221b/kit/storage'
 import {paint} from '@terminal221b/kit/terminal'
-import {writeOutput} from './output-file.ts'
 import type {Review} from './review/review.ts'
 import {textReport} from './text.ts'
 
@@ -84,7 +84,7 @@ export async function deliverReports(
 ): Promise<void> {
   for (const {format, file} of deliveries) {
     const report = await reportIn(format, scan, context)
-    if (file) writeOutput(file, report)
+    if (file) writeOutputFile(file, report)
     else context.terminal.data(report)
   }
 }

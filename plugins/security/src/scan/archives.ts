@@ -1,4 +1,4 @@
-import {closeSync, openSync} from 'node:fs'
+import {closeSync} from 'node:fs'
 import {join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
@@ -9,7 +9,7 @@ import {archiveFormatOf, UNOPENED} from '../archives/formats.ts'
 import {piecesOf, type Seekable, seekableFile} from '../archives/seekable.ts'
 import {unpack} from '../archives/unpack.ts'
 import {type Chunks, withHead} from '../secrets/chunks.ts'
-import {OPEN_FLAGS} from '../secrets/scan-share.ts'
+import {openToRead} from '../secrets/scan-share.ts'
 import {HEAD_BYTES, StreamScan} from '../secrets/stream-scan.ts'
 
 /** Lends `use` a file as the scan before read it. */
@@ -17,7 +17,7 @@ export type OpenFile = (path: string, use: (content: Chunks, file?: Seekable) =>
 
 export function inFolder(root: string): OpenFile {
   return async (path, use) => {
-    const descriptor = openSync(join(root, path), OPEN_FLAGS)
+    const descriptor = openToRead(join(root, path))
     try {
       const file = seekableFile(descriptor)
       await use(piecesOf(file, 0, file.size), file)

@@ -1,7 +1,5 @@
-import {spawn} from 'node:child_process'
 import {CliError, type RunContext} from '@terminal221b/contracts'
-import {GIT_SAFETY_ARGS, gitEnvironment} from '@terminal221b/kit/git'
-import {installed} from '@terminal221b/kit/processes'
+import {startGit} from '@terminal221b/kit/git'
 
 /** Streams one blob. The next may be asked for once this one has been read to its end, or given up. */
 export type ReadBlob = (id: string) => AsyncIterable<Uint8Array>
@@ -13,12 +11,8 @@ export async function withBlobs<Result>(
   context: RunContext,
   use: (read: ReadBlob) => Promise<Result>,
 ): Promise<Result> {
-  const child = spawn(installed(context.processes, 'git'), [...GIT_SAFETY_ARGS, 'cat-file', '--batch'], {
-    cwd: context.workspace.root,
-    env: {...gitEnvironment(context.env), GIT_NO_REPLACE_OBJECTS: '1'},
-    stdio: ['pipe', 'pipe', 'ignore'],
-    signal: context.signal,
-  })
+  const child = startGit(context, ['cat-file', '--batch'], {env: {GIT_NO_REPLACE_OBJECTS: '1'}, signal: context.signal})
+  child.stderr.resume()
   // Whatever goes wrong shows as output that ends too soon.
   for (const source of [child, child.stdin]) source.on('error', () => undefined)
   const output: AsyncIterator<Buffer> = child.stdout[Symbol.asyncIterator]()

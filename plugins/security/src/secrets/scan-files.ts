@@ -1,10 +1,10 @@
 import {once} from 'node:events'
-import {createRequire} from 'node:module'
 import {availableParallelism} from 'node:os'
 import {setImmediate} from 'node:timers/promises'
 import type {Worker} from 'node:worker_threads'
 import type {ScanReport, ScanRequest} from '@terminal221b/contracts'
 import {byText} from '@terminal221b/kit/findings'
+import {startWorker} from '@terminal221b/kit/heavy-work'
 import {optimiseAsUsual} from './optimiser.ts'
 import {type FileQueue, scanShare, type Share} from './scan-share.ts'
 
@@ -13,10 +13,9 @@ const FILES_WORTH_A_HELPER = 3000
 
 async function startHelper(queue: FileQueue, isAlone: boolean): Promise<Worker | undefined> {
   if (queue.files.length < FILES_WORTH_A_HELPER || availableParallelism() < 2) return undefined
-  const {Worker} = await import('node:worker_threads')
   const resourceLimits = {maxYoungGenerationSizeMb: 4}
   const workerData = {...queue, files: queue.files.toReversed(), isAlone}
-  return new Worker(createRequire(import.meta.url).resolve('#secrets-helper'), {workerData, resourceLimits})
+  return startWorker(import.meta.url, '#secrets-helper', {workerData, resourceLimits})
 }
 
 export async function scanFiles(request: ScanRequest): Promise<ScanReport> {

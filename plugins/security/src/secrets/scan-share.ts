@@ -6,7 +6,8 @@ import {ContentScan, findingOf, WINDOW_BYTES} from './content-scan.ts'
 const BUSY_MS = 40
 const PIECE_BYTES = 256 * 1024
 /** A file may have become a link or a pipe since it was listed. */
-export const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
+export const openToRead = (path: string): number =>
+  openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
 
 export interface FileQueue {
   readonly root: string
@@ -32,7 +33,7 @@ export async function scanShare({root, files, taken}: FileQueue, pause: () => Pr
     if (Atomics.add(taken, 0, 1) >= files.length) break
     let descriptor: number | undefined
     try {
-      descriptor = openSync(`${root}/${path}`, OPEN_FLAGS)
+      descriptor = openToRead(`${root}/${path}`)
       const scan = new ContentScan(path, window)
       let size = 0
       let format: string | undefined

@@ -2,7 +2,8 @@ import {counted, reportOf, type RunContext} from '@terminal221b/contracts'
 import type {Checkup} from '@terminal221b/contracts/commands/doctor'
 import {DEFAULT_MODEL, parseModel} from '@terminal221b/kit/config'
 import {howToAddKey, vendorOf} from '@terminal221b/kit/credentials'
-import {decodeText, KB} from '@terminal221b/kit/text'
+import {tryGit} from '@terminal221b/kit/git'
+import {decodeText} from '@terminal221b/kit/text'
 import {keyStatus} from '../auth/key-status.ts'
 import {sourcedSettings} from '../settings/sources.ts'
 import {ANALYZERS} from '../toolchain/known-tools.ts'
@@ -16,10 +17,9 @@ function checkNode(): Verdict {
   return isSupported ? ok(process.version) : problem(`${process.version} is too old.`, 'Install Node 20.19 or later.')
 }
 
-async function checkGit({processes, env}: RunContext): Promise<Verdict> {
-  if (!processes.find('git')) return problem('Not installed. Staged and history scans need it.', 'Install git.')
-  const options = {cwd: '/', env: {PATH: env.PATH}, timeoutMs: 10_000, maxOutputBytes: KB}
-  const {status, stdout, stderr} = await processes.run('git', ['--version'], options)
+async function checkGit(context: RunContext): Promise<Verdict> {
+  if (!context.processes.find('git')) return problem('Not installed. Staged and history scans need it.', 'Install git.')
+  const {status, stdout, stderr} = await tryGit(context, ['version'], {cwd: '/', timeoutMs: 10_000})
   return status === 0
     ? ok(decodeText(stdout).trim())
     : problem(`It does not run: ${decodeText(stderr).trim()}`, 'Reinstall git.')

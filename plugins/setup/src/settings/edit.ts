@@ -1,4 +1,4 @@
-import {existsSync, lstatSync, mkdirSync} from 'node:fs'
+import {existsSync, lstatSync} from 'node:fs'
 import {dirname} from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import {
@@ -13,9 +13,16 @@ import {
 } from '@terminal221b/contracts'
 import type {SettingChange} from '@terminal221b/contracts/setup'
 import validateConfig from '@terminal221b/contracts/validators/config'
-import {environmentSettings, isSection, projectConfigPath, splitByTrust, userConfigPath} from '@terminal221b/kit/config'
+import {
+  environmentSettings,
+  isSection,
+  projectConfigPath,
+  splitByTrust,
+  userConfigPath,
+  withConfigLock,
+} from '@terminal221b/kit/config'
 import {jsonText, readJsonFile} from '@terminal221b/kit/json'
-import {replaceFile, withLock, writePrivateFile} from '@terminal221b/kit/storage'
+import {writeOutputFile} from '@terminal221b/kit/storage'
 import {deleteProperty, getProperty, hasProperty, setProperty} from 'dot-prop'
 
 type Document = Record<string, unknown>
@@ -68,14 +75,12 @@ async function edit(
   const path = configPath(target.project, context)
   if (target.project) refuseLinks(path)
   // The lock that saving a command's rule takes. It serves for projects too, which then get no stray file.
-  return withLock(`${userConfigPath(context.directories)}.lock`, {name: path, signal: context.signal}, () => {
+  return withConfigLock(context, path, (saveOwn) => {
     const before = readDocument(path)
     const after = change(structuredClone(before))
     const changed = !isDeepStrictEqual(before, after)
-    if (changed && target.project) {
-      mkdirSync(dirname(path), {recursive: true})
-      replaceFile(path, jsonText(after))
-    } else if (changed) writePrivateFile(path, jsonText(after))
+    if (changed && target.project) writeOutputFile(path, jsonText(after))
+    else if (changed) saveOwn(after)
     return {name: target.name, path, changed, warnings: changed ? warningsAbout(target, after, context) : []}
   })
 }

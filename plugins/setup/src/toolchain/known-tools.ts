@@ -1,7 +1,7 @@
 import {delimiter, resolve} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import type {KnownTool} from '@terminal221b/contracts/commands/tools'
-import {createProcesses} from '@terminal221b/kit/processes'
+import {programFinder} from '@terminal221b/kit/processes'
 
 export const FOUNDRY = 'https://getfoundry.sh/'
 export const ANCHOR = 'https://www.anchor-lang.com/docs/installation'
@@ -29,9 +29,9 @@ const CHAIN_TOOLS = inGroup('solana/crypto', [
   ['solc', 'Compiles Solidity', 'https://docs.soliditylang.org/'],
 ])
 
-export function findTools({env, signal}: RunContext): KnownTool[] {
+export function findTools({env}: RunContext): KnownTool[] {
   // Nothing is run, so a relative entry on PATH counts here, as it does in the shell.
   const folders = (env.PATH ?? '').split(delimiter).filter(Boolean)
-  const {find} = createProcesses({env: {PATH: folders.map((folder) => resolve(folder)).join(delimiter)}, signal})
+  const find = programFinder(folders.map((folder) => resolve(folder)).join(delimiter))
   return [...ANALYZERS, ...CHAIN_TOOLS].map((tool) => ({...tool, path: find(tool.name)}))
 }

@@ -89,13 +89,17 @@ export function installed(processes: Pick<Processes, 'find'>, program: string): 
   throw new CliError('program_missing', `${program} is not installed.`, [`Install ${program} and put it on PATH.`])
 }
 
-export function createProcesses({env, signal}: Pick<RunContext, 'env' | 'signal'>): Processes {
+/** Finds the first executable of a name on this PATH. */
+export function programFinder(path = ''): Processes['find'] {
   const suffixes = process.platform === 'win32' ? ['.exe', ''] : ['']
   // A relative entry on PATH would find programs in the project being examined.
-  const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder))
-  const find = (program: string): string | undefined =>
+  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder))
+  return (program) =>
     folders.flatMap((folder) => suffixes.map((suffix) => join(folder, program + suffix))).find(isExecutable)
+}
 
+export function createProcesses({env, signal}: Pick<RunContext, 'env' | 'signal'>): Processes {
+  const find = programFinder(env.PATH)
   return {
     find,
     async run(program, args, options) {

@@ -1,4 +1,5 @@
 // The settings files, their defaults, and whether a project is trusted.
+export {changeUserConfig, withConfigLock} from '../private/config/change.ts'
 export {DEFAULT_CONTEXT, DEFAULT_MODEL} from '../private/config/defaults.ts'
 export {projectConfigPath, readConfigFile, userConfigPath} from '../private/config/files.ts'
 export {environmentSettings, merged} from '../private/config/load.ts'

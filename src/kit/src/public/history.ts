@@ -1,3 +1,3 @@
 // The search index over the journals, and the prompts that the user typed.
 export {discardIndex, indexPath, removeUnindexed, withIndexLock} from '../private/journal/history-index.ts'
-export {appendPrompt, forgetPrompts, promptsPath, readPrompts} from '../private/journal/prompt-history.ts'
+export {appendPrompt, forgetPrompts, readPrompts} from '../private/journal/prompt-history.ts'

@@ -1,7 +1,15 @@
-// Writing files whole or not at all, and locks.
+// Writing, for all but the workspace. Lint allows what takes any path only in the files that it lists.
 export {pendingPath} from '../private/remote/pending-write.ts'
-export {createFile, replaceFile, writeExport, writePrivateFile} from '../private/storage/atomic-write.ts'
-export {acquireLock, type Lock, withLock} from '../private/storage/lock.ts'
-export {makePrivateFolder, PRIVATE_FILE} from '../private/storage/private-files.ts'
+export {createFile, PRIVATE_FILE, replaceFile, writeExport, writeOutputFile} from '../private/storage/atomic-write.ts'
+export {
+  cacheFiles,
+  type ConfinedFolder,
+  dataFiles,
+  outputFolder,
+  stateFiles,
+  temporaryFolder,
+  writeAll,
+} from '../private/storage/confined-folder.ts'
+export type {Lock} from '../private/storage/lock.ts'
 export {stagedBeside} from '../private/storage/staged-file.ts'
 export {BASE_PREFIX, BY_COMMAND, claimIn, dropCommandChanges, sweepBases} from '../private/storage/undo-bases.ts'

@@ -1,7 +1,7 @@
 import type {RunContext} from '@terminal221b/contracts'
 import type {ServeStatusResult} from '@terminal221b/contracts/commands/serve-status'
 import type {ServeStopResult} from '@terminal221b/contracts/commands/serve-stop'
-import {withLock} from '@terminal221b/kit/storage'
+import {stateFiles} from '@terminal221b/kit/storage'
 import {lockPath, socketPath} from '../protocol.ts'
 import {greet} from './greeting.ts'
 
@@ -17,6 +17,10 @@ export async function stopServer(context: RunContext): Promise<ServeStopResult> 
   if (!greeting) return {stopped: false}
   greeting.channel.notify('stop')
   await greeting.channel.closed
-  await withLock(lockPath(context.directories), {name: 'the socket', signal: context.signal}, () => {})
+  await stateFiles(context.directories).withLock(
+    lockPath(context.directories),
+    {name: 'the socket', signal: context.signal},
+    () => {},
+  )
   return {stopped: true, pid: greeting.pid}
 }

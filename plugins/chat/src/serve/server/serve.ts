@@ -1,9 +1,9 @@
 import {once} from 'node:events'
-import {chmodSync, rmSync} from 'node:fs'
+import {chmodSync} from 'node:fs'
 import {createServer} from 'node:net'
 import {dirname} from 'node:path'
 import {CliError, hasCode, messageOf, oneLine, programFor, type RunContext} from '@terminal221b/contracts'
-import {acquireLock, type Lock, makePrivateFolder, PRIVATE_FILE} from '@terminal221b/kit/storage'
+import {type Lock, PRIVATE_FILE, stateFiles} from '@terminal221b/kit/storage'
 import {CLIENT_LIMITS} from '../channel.ts'
 import {lockPath, socketPath} from '../protocol.ts'
 import {setupOf} from '../setup.ts'
@@ -12,10 +12,11 @@ import {SessionRegistry} from './session-registry.ts'
 import {type ConnectionOptions, ClientConnection} from './connection.ts'
 
 async function claim(path: string, {env, directories}: RunContext): Promise<Lock> {
-  makePrivateFolder(dirname(path))
+  const files = stateFiles(directories)
+  files.makeFolder(dirname(path))
   requirePrivateFolder(path)
   try {
-    return await acquireLock(lockPath(directories), {name: `the socket ${path}`, waitMs: 0})
+    return await files.lock(lockPath(directories), {name: `the socket ${path}`, waitMs: 0})
   } catch (error) {
     if (!hasCode(error, 'busy')) throw error
     throw new CliError('busy', `A server is already running. ${messageOf(error)}`, [
@@ -51,7 +52,7 @@ export async function serve(context: RunContext, limits = CLIENT_LIMITS): Promis
   const address = addressOf(path)
   try {
     // With the lock ours, a socket that is there is a dead server's.
-    rmSync(path, {force: true})
+    stateFiles(context.directories).remove(path)
     await once(server.listen(address.path), 'listening')
     server.on('error', (error) => terminal.warn(`A client could not connect: ${messageOf(error)}`))
     chmodSync(path, PRIVATE_FILE)

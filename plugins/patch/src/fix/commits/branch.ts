@@ -1,7 +1,7 @@
 // Makes commits with git's plumbing, through an index of its own, so that nothing the user has staged can get in.
 import {join} from 'node:path'
 import {CliError, hasCode, messageOf, type RunContext} from '@terminal221b/contracts'
-import {git, type GitOptions, tryGit} from '@terminal221b/kit/git'
+import {anyGit, type GitOptions, tryAnyGit} from '@terminal221b/kit/git'
 import {withPrivateCopy} from '@terminal221b/kit/scanning'
 import {decodeText} from '@terminal221b/kit/text'
 import {paced} from '../../gate/paced.ts'
@@ -26,7 +26,7 @@ export interface Chain {
 }
 
 const said = async (context: RunContext, args: readonly string[], options?: GitOptions): Promise<string> =>
-  decodeText(await git(context, args, options)).trim()
+  decodeText(await anyGit(context, args, options)).trim()
 
 const isExecutable = (state: FileState | undefined): boolean => Boolean(state && state.mode & 0o100)
 
@@ -43,11 +43,11 @@ function treeWith(
   const contents = slots.flatMap((slot) => (slot[side] ? [[prefix + slot.path, slot[side].bytes] as const] : []))
   return withPrivateCopy(paced(contents, context.signal), async (root) => {
     const options = {cwd: root, env: {...env, GIT_DIR: gitFolder, GIT_WORK_TREE: root, GIT_INDEX_FILE: index}}
-    await git(context, [...OWN_INDEX, ...STAGE], {...options, input: nameList(slots.map(({path}) => prefix + path))})
+    await anyGit(context, [...OWN_INDEX, ...STAGE], {...options, input: nameList(slots.map(({path}) => prefix + path))})
     for (const {path, before, after} of side === 'after' ? slots : []) {
       if (!after || isExecutable(after) === isExecutable(before)) continue
       const mode = `--chmod=${isExecutable(after) ? '+' : '-'}x`
-      await git(context, [...OWN_INDEX, 'update-index', mode, '--', prefix + path], options)
+      await anyGit(context, [...OWN_INDEX, 'update-index', mode, '--', prefix + path], options)
     }
     return said(context, [...OWN_INDEX, 'write-tree'], options)
   })
@@ -78,7 +78,7 @@ export function writeChain(
     const index = join(scratch, 'index')
     await requireUnfiltered(whole, context)
     const [base = '', baseTree] = (await said(context, ['rev-parse', 'HEAD', 'HEAD^{tree}'])).split('\n')
-    await git(context, [...OWN_INDEX, 'read-tree', base], {env: {...env, GIT_INDEX_FILE: index}})
+    await anyGit(context, [...OWN_INDEX, 'read-tree', base], {env: {...env, GIT_INDEX_FILE: index}})
     if ((await treeWith(whole, 'before', index, repository, context)) !== baseTree) {
       throw new CliError(
         'stale',
@@ -116,12 +116,12 @@ export async function switchTo(
   const ref = `refs/heads/${branch}`
   let state = `are not committed. Commit ${ids.at(-1)} has them`
   try {
-    await git(context, ['update-ref', '-m', 'terminal221b patch fix', ref, ids.at(-1) ?? base, ''], {env})
+    await anyGit(context, ['update-ref', '-m', 'terminal221b patch fix', ref, ids.at(-1) ?? base, ''], {env})
     state = `are committed on ${branch}, but you are not on that branch`
-    await git(context, STAGE, {env, input: nameList(whole.map(({path}) => path))})
-    const from = decodeText((await tryGit(context, ['symbolic-ref', '--short', '-q', 'HEAD'])).stdout).trim() || base
+    await anyGit(context, STAGE, {env, input: nameList(whole.map(({path}) => path))})
+    const from = decodeText((await tryAnyGit(context, ['symbolic-ref', '--short', '-q', 'HEAD'])).stdout).trim() || base
     // `git switch -` finds its way back by these words.
-    await git(context, ['symbolic-ref', '-m', `checkout: moving from ${from} to ${branch}`, 'HEAD', ref], {env})
+    await anyGit(context, ['symbolic-ref', '-m', `checkout: moving from ${from} to ${branch}`, 'HEAD', ref], {env})
   } catch (error) {
     throw new CliError(
       hasCode(error, 'interrupted') ? 'interrupted' : 'program_failed',
@@ -132,6 +132,6 @@ export async function switchTo(
 }
 
 export async function wantsSignatures(context: RunContext): Promise<boolean> {
-  const {stdout} = await tryGit(context, ['config', '--type=bool', 'commit.gpgSign'])
+  const {stdout} = await tryAnyGit(context, ['config', '--type=bool', 'commit.gpgSign'])
   return decodeText(stdout).trim() === 'true'
 }

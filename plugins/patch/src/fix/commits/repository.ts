@@ -2,7 +2,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {CliError, type Environment, type RunContext} from '@terminal221b/contracts'
-import {git, refusalOf, tryGit, withoutFilters} from '@terminal221b/kit/git'
+import {anyGit, refusalOf, tryAnyGit, withoutFilters} from '@terminal221b/kit/git'
 import {localOnly} from '@terminal221b/kit/remote'
 import {decodeText} from '@terminal221b/kit/text'
 
@@ -28,7 +28,7 @@ const WITHOUT = 'Or leave out --commit.'
 
 async function requireIdentity(env: Environment, context: RunContext): Promise<void> {
   for (const role of ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT']) {
-    if ((await tryGit(context, ['var', role], {env})).status === 0) continue
+    if ((await tryAnyGit(context, ['var', role], {env})).status === 0) continue
     throw new CliError('not_found', 'Git does not know who you are, so it cannot commit.', [
       'Tell it with: git config user.name NAME && git config user.email ADDRESS',
     ])
@@ -38,7 +38,7 @@ async function requireIdentity(env: Environment, context: RunContext): Promise<v
 /** A commit must hold the fix and nothing of the user's, so only a file that is as the last commit has it will do. */
 async function refusalsIn(prefix: string, env: Environment, context: RunContext): Promise<Repository['refuse']> {
   const list = async (...args: string[]): Promise<string[]> =>
-    decodeText(await git(context, args, {env}))
+    decodeText(await anyGit(context, args, {env}))
       .split('\0')
       .filter(Boolean)
   // The tag is H unless git was told to overlook the file's changes.
@@ -58,7 +58,7 @@ async function refusalsIn(prefix: string, env: Environment, context: RunContext)
 export async function openRepository(context: RunContext): Promise<Repository> {
   const {root, remote} = context.workspace
   if (remote) throw localOnly('--commit', remote)
-  const found = await tryGit(context, ['rev-parse', '--absolute-git-dir', '--show-prefix', '--show-toplevel'])
+  const found = await tryAnyGit(context, ['rev-parse', '--absolute-git-dir', '--show-prefix', '--show-toplevel'])
   if (found.status !== 0) {
     const {cause, fix} = refusalOf(found.stderr, 'Make it one with git init, and commit the project.')
     throw new CliError('not_found', `--commit needs ${root} to be in a git repository. Git says: ${cause}.`, [
@@ -67,7 +67,7 @@ export async function openRepository(context: RunContext): Promise<Repository> {
     ])
   }
   const [gitFolder = '', prefix = ''] = decodeText(found.stdout).split('\n')
-  if ((await tryGit(context, ['rev-parse', '--verify', '--quiet', 'HEAD'])).status !== 0) {
+  if ((await tryAnyGit(context, ['rev-parse', '--verify', '--quiet', 'HEAD'])).status !== 0) {
     throw new CliError('not_found', 'The repository has no commit to branch from.', [
       'Commit the project first.',
       WITHOUT,

@@ -1,5 +1,5 @@
-import {createRequire} from 'node:module'
 import type {ScanRequest} from '@terminal221b/contracts'
+import {startWorker} from '@terminal221b/kit/heavy-work'
 import {pacer} from '../../code/source-files.ts'
 import type {FlowReport, FlowSettings} from './scan-project.ts'
 
@@ -22,11 +22,10 @@ export async function followData(
     const pause = pacer(signal)
     return (await import('./scan-project.ts')).scanProject(request, (done) => (report(done), pause()))
   }
-  const {Worker} = await import('node:worker_threads')
   const {setFlagsFromString} = await import('node:v8')
   // The solver is one large recursion, which V8 inlines into itself at length. Less of that saves a fifth of the CPU time.
   setFlagsFromString(`${INLINING}=200`)
-  const thread = new Worker(createRequire(import.meta.url).resolve('#flow-thread'), {
+  const thread = startWorker(import.meta.url, '#flow-thread', {
     workerData: request,
     resourceLimits: LIMITS,
   })

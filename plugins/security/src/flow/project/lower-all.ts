@@ -1,6 +1,6 @@
-import {createRequire} from 'node:module'
 import {availableParallelism} from 'node:os'
 import type {Worker} from 'node:worker_threads'
+import {startWorker} from '@terminal221b/kit/heavy-work'
 import {type Done, type Job, lowerShare, type Queue} from './lower-share.ts'
 
 /** Less is done before another thread has warmed up. */
@@ -15,9 +15,7 @@ async function startHelpers(queue: Queue, bytes: number): Promise<Worker[]> {
     Math.floor(bytes / BYTES_WORTH_A_HELPER),
   )
   if (count <= 0) return []
-  const {Worker} = await import('node:worker_threads')
-  const script = createRequire(import.meta.url).resolve('#flow-helper')
-  return Array.from({length: count}, () => new Worker(script, {workerData: queue}))
+  return Array.from({length: count}, () => startWorker(import.meta.url, '#flow-helper', {workerData: queue}))
 }
 
 /** Lowers the files on as many threads as they are worth. */

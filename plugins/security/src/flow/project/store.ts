@@ -1,6 +1,7 @@
 import {createCipheriv, createDecipheriv, hash, randomBytes} from 'node:crypto'
-import {mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync} from 'node:fs'
+import {readdirSync, readFileSync, statSync} from 'node:fs'
 import {dirname, join} from 'node:path'
+import {cacheFiles, type ConfinedFolder} from '@terminal221b/kit/storage'
 
 const CIPHER = 'aes-256-gcm'
 const IV_BYTES = 12
@@ -23,19 +24,22 @@ export const idOf = (key: string): string => hash('sha256', key).slice(0, 32)
  */
 export class Store {
   readonly folder: string
+  /** Reaches the caches of all workspaces. */
+  readonly #files: ConfinedFolder
 
   constructor(folder: string) {
     this.folder = folder
+    this.#files = cacheFiles({cache: dirname(folder)})
   }
 
   #write(name: string, data: string | Uint8Array): boolean {
     const temporary = join(this.folder, `${name}.${randomBytes(4).toString('hex')}`)
     try {
-      writeFileSync(temporary, data, {mode: 0o600})
-      renameSync(temporary, join(this.folder, name))
+      this.#files.write(temporary, data)
+      this.#files.rename(temporary, join(this.folder, name))
       return true
     } catch {
-      rmSync(temporary, {force: true})
+      this.#files.remove(temporary)
       return false
     }
   }
@@ -43,7 +47,7 @@ export class Store {
   /** False if it cannot be had. */
   open(): boolean {
     try {
-      mkdirSync(this.folder, {recursive: true, mode: 0o700})
+      this.#files.makeFolder(this.folder)
       return true
     } catch {
       return false
@@ -93,10 +97,10 @@ export class Store {
     try {
       const unused = readdirSync(this.folder).filter((name) => name !== INDEX && !used.has(name))
       if (unused.length > used.size + SPARE_ENTRIES)
-        for (const name of unused) rmSync(join(this.folder, name), {force: true})
+        for (const name of unused) this.#files.remove(join(this.folder, name))
       for (const name of readdirSync(dirname(this.folder))) {
         const other = join(dirname(this.folder), name)
-        if (Date.now() - statSync(other).mtimeMs > UNUSED_MS) rmSync(other, {recursive: true, force: true})
+        if (Date.now() - statSync(other).mtimeMs > UNUSED_MS) this.#files.removeFolder(other)
       }
     } catch {
       // Another scan is at the same work.

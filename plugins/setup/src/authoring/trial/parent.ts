@@ -1,9 +1,9 @@
-import {cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
+import {existsSync, readFileSync} from 'node:fs'
 import {createRequire} from 'node:module'
-import {tmpdir} from 'node:os'
-import {dirname, join} from 'node:path'
+import {join} from 'node:path'
 import {hasCode, messageOf, type RunContext} from '@terminal221b/contracts'
 import type {PluginCheck} from '@terminal221b/contracts/commands/plugins-verify'
+import {type ConfinedFolder, temporaryFolder} from '@terminal221b/kit/storage'
 import {type Declared, subjectOf} from '../checks.ts'
 
 export interface Plugin {
@@ -33,12 +33,9 @@ const SAMPLES = {
   'image.bin': Buffer.from([0x89, 0, 0xff, 0xfe, 0, 1]),
 }
 
-function writeSamples(workspace: string, plugin: string): void {
-  for (const [path, content] of Object.entries(SAMPLES)) {
-    mkdirSync(dirname(join(workspace, path)), {recursive: true})
-    writeFileSync(join(workspace, path), content)
-  }
-  if (existsSync(join(plugin, 'samples'))) cpSync(join(plugin, 'samples'), workspace, {recursive: true})
+function writeSamples(files: ConfinedFolder, workspace: string, plugin: string): void {
+  for (const [path, content] of Object.entries(SAMPLES)) files.write(join(workspace, path), content)
+  if (existsSync(join(plugin, 'samples'))) files.copyTree(join(plugin, 'samples'), workspace)
 }
 
 /** Tries modules in order until the child ends. `ending` is why it did, in case that was early. */
@@ -47,7 +44,8 @@ async function runChild(
   timeout: number,
   {processes, extensions, productVersion}: RunContext,
 ): Promise<{finished: PluginCheck[][]; ending: string}> {
-  const home = mkdtempSync(join(tmpdir(), 'terminal221b-verify-'))
+  const files = temporaryFolder('verify')
+  const home = files.root
   try {
     const trial: Trial = {
       ...plugin,
@@ -57,8 +55,8 @@ async function runChild(
       productVersion,
       installation: {root: extensions.installation.root, pluginsFolder: join(home, 'plugins')},
     }
-    writeSamples(trial.workspace, plugin.folder)
-    writeFileSync(trial.results, '')
+    writeSamples(files, trial.workspace, plugin.folder)
+    files.write(trial.results, '')
     const ending = await processes
       .run(process.execPath, [createRequire(import.meta.url).resolve('#trial')], {
         cwd: home,
@@ -81,7 +79,7 @@ async function runChild(
     const lines = readFileSync(trial.results, 'utf8').split('\n').slice(0, -1)
     return {finished: lines.map((line) => JSON.parse(line)), ending}
   } finally {
-    rmSync(home, {recursive: true, force: true})
+    files.removeFolder()
   }
 }
 

@@ -1,9 +1,10 @@
-import {cpSync, mkdtempSync, readFileSync, writeFileSync} from 'node:fs'
+import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import {counted, hasCode, messageOf, type RunContext, type Scanner} from '@terminal221b/contracts'
 import type {Finding, FindingKind} from '@terminal221b/contracts/records/finding'
 import {checkReport} from '@terminal221b/kit/findings'
+import {cacheFiles} from '@terminal221b/kit/storage'
 import {attempt, demand, NotTried} from '../checks.ts'
 
 const KINDS: readonly FindingKind[] = ['secret', 'code', 'dependency']
@@ -64,8 +65,8 @@ async function tryFix(
   const count = async (): Promise<number> =>
     (await scan([finding.path])).filter(({rule}) => rule === finding.rule).length
   const before = await count()
-  writeFileSync(file, Buffer.concat([...pieces, source.subarray(position)]))
-  const after = await count().finally(() => writeFileSync(file, source))
+  cacheFiles(context.directories).write(file, Buffer.concat([...pieces, source.subarray(position)]))
+  const after = await count().finally(() => cacheFiles(context.directories).write(file, source))
   demand(after < before, `${subject} leaves the finding in place.`, 'Correct the edit, or do not mark it fixable.')
 }
 
@@ -75,8 +76,10 @@ export async function tryScanner(scanner: Scanner, context: RunContext, id: stri
     'Its kinds are not kinds of finding.',
     `List one or more of: ${KINDS.join(', ')}.`,
   )
-  const root = mkdtempSync(join(context.directories.home, 'root-'))
-  cpSync(context.workspace.root, join(root, COPY), {recursive: true})
+  const cache = cacheFiles(context.directories)
+  cache.makeFolder()
+  const {root} = cache.makeUniqueFolder('root-')
+  cache.copyTree(context.workspace.root, join(root, COPY))
   const files = (await context.workspace.walk({gitignore: false})).files.map((path) => `${COPY}/${path}`)
   const contents = (): Buffer[] => files.map((path) => readFileSync(join(root, path)))
   const original = contents()

@@ -1,10 +1,10 @@
 // A large workspace's last look is kept between runs. It may be of any age: all in it is checked against the disk.
-import {readdirSync, readFileSync, rmSync, statSync} from 'node:fs'
+import {readdirSync, readFileSync, statSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import {sha256Hex} from '../digest.ts'
 import type {Listing} from '../sandbox/survey.ts'
-import {writePrivateFile} from '../storage/atomic-write.ts'
+import {cacheFiles, type ConfinedFolder} from '../storage/confined-folder.ts'
 import {orUndefined} from '../storage/disk.ts'
 import type {GitAnswers} from './ignored.ts'
 import {INDEX_PREFIX, StampIndex} from './stamp-index.ts'
@@ -29,11 +29,13 @@ const KEPT_MS = 30 * 86_400_000
 
 export class LookCache {
   readonly folder: string
+  readonly #files: ConfinedFolder
   readonly #file: string
   readonly #build: string
 
   constructor({directories, workspace, productVersion}: RunContext) {
     this.folder = join(directories.cache, 'workspaces', sha256Hex(workspace.root).slice(0, 32))
+    this.#files = cacheFiles(directories)
     this.#file = join(this.folder, 'look.json')
     // Another build may take other names for secret.
     this.#build = `${productVersion} ${statSync(import.meta.filename).mtimeMs}`
@@ -61,12 +63,12 @@ export class LookCache {
       ...{listings: [...listings], unwatched: [...unwatched], loose: [...loose], answers: [...answers]},
     }
     orUndefined(() => {
-      writePrivateFile(this.#file, JSON.stringify(stored))
+      this.#files.replace(this.#file, JSON.stringify(stored))
       for (const name of readdirSync(this.folder))
-        if (name.startsWith(INDEX_PREFIX) && name !== stored.index) rmSync(join(this.folder, name))
+        if (name.startsWith(INDEX_PREFIX) && name !== stored.index) this.#files.remove(join(this.folder, name))
       for (const name of readdirSync(dirname(this.folder))) {
         const other = join(dirname(this.folder), name)
-        if (Date.now() - statSync(other).mtimeMs > KEPT_MS) rmSync(other, {recursive: true})
+        if (Date.now() - statSync(other).mtimeMs > KEPT_MS) this.#files.removeFolder(other)
       }
     })
   }

@@ -1,7 +1,7 @@
 import {join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import {type GitFolders, gitFoldersOf, textOf} from '../git/folders.ts'
-import {type GitContext, type GitOptions, tryGit} from '../git/invocation.ts'
+import {type GitContext, type GitOptions, tryAnyGit} from '../git/invocation.ts'
 import {createProcesses} from '../processes.ts'
 import {localHost, trustedProgram} from '../sandbox/command-host.ts'
 import {folderOf, type Survey} from '../sandbox/survey.ts'
@@ -29,7 +29,7 @@ export async function askIn(
   context: GitContext,
   options: GitOptions = {},
 ): Promise<Uint8Array | undefined> {
-  const result = await tryGit(context, args, {...options, cwd: join(context.workspace.root, top)}).catch(() => {})
+  const result = await tryAnyGit(context, args, {...options, cwd: join(context.workspace.root, top)}).catch(() => {})
   return result?.status === 0 ? result.stdout : undefined
 }
 

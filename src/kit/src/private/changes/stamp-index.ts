@@ -5,9 +5,8 @@ import {createHash} from 'node:crypto'
 import {existsSync, readFileSync} from 'node:fs'
 import {devNull} from 'node:os'
 import {join} from 'node:path'
-import {git, type GitContext} from '../git/invocation.ts'
-import {writePrivateFile} from '../storage/atomic-write.ts'
-import {makePrivateFolder} from '../storage/private-files.ts'
+import {anyGit, type GitContext} from '../git/invocation.ts'
+import {cacheFiles} from '../storage/confined-folder.ts'
 import {decodeBytes, encodeBytes} from '../text/stray-bytes.ts'
 import {type Stamp, STAMP_BYTES} from './stamps.ts'
 
@@ -99,15 +98,16 @@ export class StampIndex {
       ...{GIT_DIR: this.#folder, GIT_INDEX_FILE: file, GIT_WORK_TREE: context.workspace.root},
       ...{GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1'},
     }
-    const output = await git(context, ['diff-files', '--name-only', '-z'], {env})
+    const output = await anyGit(context, ['diff-files', '--name-only', '-z'], {env})
     // Git takes a missing index for an empty one, in which nothing differs.
     if (!existsSync(file)) throw new Error(`${file} was removed.`)
     return decodeBytes(output).split('\0').slice(0, -1)
   }
 
   #save(): void {
-    for (const name of ['objects', 'refs']) makePrivateFolder(join(this.#folder, name))
-    writePrivateFile(join(this.#folder, 'HEAD'), 'ref: refs/heads/none\n')
-    writePrivateFile(join(this.#folder, this.name), this.#bytes)
+    const files = cacheFiles({cache: this.#folder})
+    for (const name of ['objects', 'refs']) files.makeFolder(join(this.#folder, name))
+    files.replace(join(this.#folder, 'HEAD'), 'ref: refs/heads/none\n')
+    files.replace(join(this.#folder, this.name), this.#bytes)
   }
 }

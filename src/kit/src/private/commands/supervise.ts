@@ -7,6 +7,7 @@ import {join} from 'node:path'
 import type {Readable} from 'node:stream'
 import {setTimeout as sleep} from 'node:timers/promises'
 import type {Launch} from '../sandbox/backend.ts'
+import {temporaryFolder} from '../storage/confined-folder.ts'
 
 export interface Supervision {
   readonly scratch: string
@@ -32,7 +33,7 @@ const DRAIN_MS = 500
 const MAX_TIMER_MS = 2 ** 31 - 1
 
 /** Node's own pipes are sockets, on which `echo > /dev/stderr` fails. Undefined where real ones cannot be made. */
-export function realPipes(scratch: string): {reader: Socket; writer: number}[] | undefined {
+function realPipes(scratch: string): {reader: Socket; writer: number}[] | undefined {
   const paths = STREAMS.map((name) => join(scratch, name))
   try {
     execFileSync('/usr/bin/mkfifo', paths, {env: {}, stdio: 'ignore'})
@@ -43,6 +44,16 @@ export function realPipes(scratch: string): {reader: Socket; writer: number}[] |
     reader: new Socket({fd: openSync(path, files.O_RDONLY | files.O_NONBLOCK), readable: true, writable: false}),
     writer: openSync(path, files.O_WRONLY),
   }))
+}
+
+/** As `realPipes`, for a caller with no private folder. */
+export function openPipes(): ReturnType<typeof realPipes> {
+  const folder = temporaryFolder('exec')
+  try {
+    return realPipes(folder.root)
+  } finally {
+    folder.removeFolder()
+  }
 }
 
 function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {

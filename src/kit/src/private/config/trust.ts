@@ -1,10 +1,10 @@
-import {existsSync, rmSync} from 'node:fs'
+import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Directories} from '@terminal221b/contracts'
 import type {TrustRecord} from '@terminal221b/contracts/records/trust'
 import validateTrust from '@terminal221b/contracts/validators/trust'
 import {digestOf, sha256Hex} from '../digest.ts'
-import {writePrivateFile} from '../storage/atomic-write.ts'
+import {stateFiles} from '../storage/confined-folder.ts'
 import {jsonText, readJsonFile} from '../storage/json-file.ts'
 import {type ProjectSkills, projectSkills} from './project-skills.ts'
 
@@ -32,9 +32,9 @@ export function isTrusted(
 
 export function recordTrust(directories: Directories, workspace: string, digest: string): void {
   const record: TrustRecord = {version: 1, workspace, digest, trustedAt: new Date().toISOString()}
-  writePrivateFile(recordPath(directories, workspace), jsonText(record))
+  stateFiles(directories).replace(recordPath(directories, workspace), jsonText(record))
 }
 
 export function revokeTrust(directories: Directories, workspace: string): void {
-  rmSync(recordPath(directories, workspace), {force: true})
+  stateFiles(directories).remove(recordPath(directories, workspace))
 }

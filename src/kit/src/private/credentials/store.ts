@@ -1,10 +1,8 @@
 import {randomBytes} from 'node:crypto'
 import {CliError, hasCode, messageOf, type RunContext} from '@terminal221b/contracts'
 import type {Account, AccountSecret, KeyStore, LoginMethod} from '@terminal221b/contracts/records/credentials'
-import {writePrivateFile} from '../storage/atomic-write.ts'
+import {stateFiles} from '../storage/confined-folder.ts'
 import {jsonText} from '../storage/json-file.ts'
-import {withLock} from '../storage/lock.ts'
-import {makePrivateFolder} from '../storage/private-files.ts'
 import {credentialsPath, DEFAULT_ACCOUNT, loginCommand, readAccounts} from './accounts.ts'
 import {deleteEntry, readEntry, writeEntry} from './keychain.ts'
 import {checkedKey, originOf, vendorOf} from './vendors.ts'
@@ -25,11 +23,11 @@ export async function changeAccounts(
   change: (accounts: Account[]) => Promise<Account[]> | Account[],
 ): Promise<Account[]> {
   const path = credentialsPath(directories)
-  makePrivateFolder(directories.state)
-  return withLock(`${path}.lock`, {name: 'the saved keys', signal}, async () => {
+  const files = stateFiles(directories)
+  return files.withLock(`${path}.lock`, {name: 'the saved keys', signal}, async () => {
     const before = readAccounts(directories)
     const accounts = await change(before)
-    writePrivateFile(path, jsonText({version: 1, accounts}))
+    files.replace(path, jsonText({version: 1, accounts}))
     for (const {keychainEntry} of before) {
       if (!keychainEntry || accounts.some((account) => account.keychainEntry === keychainEntry)) continue
       await deleteEntry(keychainEntry, signal).catch((error: unknown) => {

@@ -47,12 +47,17 @@ export interface GitOptions {
   readonly cwd?: string
   readonly env?: Environment
   readonly input?: string | Uint8Array
+  readonly timeoutMs?: number
 }
 
 export type GitContext = Pick<RunContext, 'env' | 'processes' | 'workspace'>
 
-/** Runs git and leaves its status to the caller. Diff commands still need `--no-textconv --no-ext-diff`. */
-export function tryGit(context: GitContext, args: readonly string[], options: GitOptions = {}): Promise<ProcessResult> {
+/** Runs any git command, and leaves its status to the caller. Diff commands still need `--no-textconv --no-ext-diff`. */
+export function tryAnyGit(
+  context: GitContext,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<ProcessResult> {
   const {cwd = context.workspace.root} = options
   // A name that is not UTF-8 can be an argument, but not the folder in which Node starts a program.
   const isPlain = cwd.isWellFormed()
@@ -60,21 +65,24 @@ export function tryGit(context: GitContext, args: readonly string[], options: Gi
     cwd: isPlain ? cwd : '/',
     env: {...gitEnvironment(context.env), ...options.env},
     input: options.input,
-    timeoutMs: 600_000,
+    timeoutMs: options.timeoutMs ?? 600_000,
     maxOutputBytes: 512 * MB,
   })
 }
 
-/** Git's output. Throws `program_failed` with git's own reason. */
-export async function git(context: GitContext, args: readonly string[], options?: GitOptions): Promise<Uint8Array> {
-  const {status, stdout, stderr} = await tryGit(context, args, options)
+/** Throws `program_failed` with git's own reason. */
+export function outputOf({status, stdout, stderr}: ProcessResult, args: readonly string[]): Uint8Array {
   if (status !== 0) throw new CliError('program_failed', `git ${args[0]} failed: ${decodeText(stderr).trim()}`)
   return stdout
 }
 
+export async function anyGit(context: GitContext, args: readonly string[], options?: GitOptions): Promise<Uint8Array> {
+  return outputOf(await tryAnyGit(context, args, options), args)
+}
+
 /** Turns off the filters that git would run on working files. Each is a program, and Git LFS's would use the network. */
 export async function withoutFilters(context: GitContext, cwd?: string): Promise<Environment> {
-  const {stdout} = await tryGit(context, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], {cwd})
+  const {stdout} = await tryAnyGit(context, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], {cwd})
   const keys = decodeText(stdout).split('\0').filter(Boolean)
   const blanked = keys.flatMap((key, index) => [
     [`GIT_CONFIG_KEY_${index}`, key],

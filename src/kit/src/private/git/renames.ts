@@ -1,6 +1,7 @@
 import {decodeText} from '../text/decode.ts'
 import {indexEnvironment, parseRawDiff, RAW_DIFF} from './changes.ts'
-import {type GitContext, tryGit} from './invocation.ts'
+import type {GitContext} from './invocation.ts'
+import {tryGit} from './queries.ts'
 
 /** Follows files through the renames that git shows, committed or staged. Where git cannot say, there are none. */
 export class Renames {

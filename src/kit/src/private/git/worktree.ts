@@ -27,9 +27,10 @@ import {
 } from '@terminal221b/contracts'
 import {type SimpleGit, simpleGit} from 'simple-git'
 import {localOnly} from '../remote/address.ts'
+import {ConfinedFolder} from '../storage/confined-folder.ts'
 import {isOwnerAlive, ownerName} from '../storage/lock.ts'
 import {isSecretFile} from '../workspace/secret-files.ts'
-import {git, GIT_SAFETY_CONFIG, gitEnvironment, withoutFilters} from './invocation.ts'
+import {anyGit, GIT_SAFETY_CONFIG, gitEnvironment, withoutFilters} from './invocation.ts'
 import {safeDirectorySettings} from './ownership.ts'
 
 const FOLDER_PREFIX = 'terminal221b-worktree-'
@@ -50,6 +51,8 @@ export interface WorktreeOptions {
 export interface Worktree {
   /** The workspace's counterpart in the copy. Absolute. */
   readonly workspace: string
+  /** Reaches the copy, and of a throw-away one the private folder around it. */
+  readonly files: ConfinedFolder
   /** Makes a command run there, with the user's installed dependencies. */
   readonly place: Required<Pick<CommandRequest, 'root' | 'original' | 'cwd' | 'mounts'>> & Pick<CommandRequest, 'env'>
 }
@@ -231,6 +234,7 @@ export async function withWorktree<T>(
     if (repository) await link(root, repository, context)
     return await work({
       workspace: posix.resolve(root, prefix),
+      files: new ConfinedFolder(folder),
       place: {root, original: top, cwd: prefix || '.', mounts},
     })
   } finally {
@@ -241,7 +245,7 @@ export async function withWorktree<T>(
 /** Fills a linked worktree from its index. */
 async function checkOut(root: string, context: RunContext): Promise<void> {
   const env = {...(await withoutFilters(context, root)), GIT_WORK_TREE: root}
-  await git(context, ['checkout-index', '--all', '--index'], {cwd: root, env})
+  await anyGit(context, ['checkout-index', '--all', '--index'], {cwd: root, env})
 }
 
 /**
@@ -273,7 +277,11 @@ export async function withHeadWorktree<T>(
     if (!existsSync(workspace) || realpathSync(workspace) !== workspace) {
       throw new CliError('not_found', `The last commit has no folder ${prefix}.`, ['Commit the project first.'])
     }
-    return await work({workspace, place: {root, original: top, cwd: prefix || '.', mounts: []}})
+    return await work({
+      workspace,
+      files: new ConfinedFolder(root),
+      place: {root, original: top, cwd: prefix || '.', mounts: []},
+    })
   } finally {
     remove(root, context)
   }

@@ -1,19 +1,23 @@
 // Where the search index of the journals is. The agents plugin builds it, and whoever deletes a journal must reach it.
-import {existsSync, rmSync} from 'node:fs'
+import {existsSync} from 'node:fs'
 import {join} from 'node:path'
-import {withLock} from '../storage/lock.ts'
+import {stateFiles} from '../storage/confined-folder.ts'
 
 const WAIT_MS = 600_000
 
 export const indexPath = (stateFolder: string): string => join(stateFolder, 'history', 'index.db')
 
 export function withIndexLock<T>(stateFolder: string, signal: AbortSignal, work: () => Promise<T> | T): Promise<T> {
-  return withLock(`${indexPath(stateFolder)}.lock`, {name: 'the history index', waitMs: WAIT_MS, signal}, work)
+  return stateFiles({state: stateFolder}).withLock(
+    `${indexPath(stateFolder)}.lock`,
+    {name: 'the history index', waitMs: WAIT_MS, signal},
+    work,
+  )
 }
 
 /** The caller holds the lock. */
 export function discardIndex(stateFolder: string): void {
-  for (const suffix of ['-journal', '']) rmSync(indexPath(stateFolder) + suffix, {force: true})
+  for (const suffix of ['-journal', '']) stateFiles({state: stateFolder}).remove(indexPath(stateFolder) + suffix)
 }
 
 /**

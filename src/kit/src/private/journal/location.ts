@@ -1,6 +1,6 @@
 import {join} from 'node:path'
-import {acquireLock, type Lock} from '../storage/lock.ts'
-import {makePrivateFolder} from '../storage/private-files.ts'
+import {stateFiles} from '../storage/confined-folder.ts'
+import {type Lock} from '../storage/lock.ts'
 
 export const JOURNAL_SUFFIX = '.jsonl'
 
@@ -17,7 +17,8 @@ export function summaryPath(stateFolder: string, sessionId: string): string {
 
 /** Whoever holds it is the session's one writer. Throws `busy` at once. */
 export function lockSession(stateFolder: string, sessionId: string): Promise<Lock> {
-  const folder = join(stateFolder, 'session-locks')
-  makePrivateFolder(folder)
-  return acquireLock(join(folder, sessionId), {name: `session ${sessionId}`, waitMs: 0})
+  return stateFiles({state: stateFolder}).lock(join(stateFolder, 'session-locks', sessionId), {
+    name: `session ${sessionId}`,
+    waitMs: 0,
+  })
 }

@@ -1,8 +1,7 @@
-import {appendFileSync, existsSync, readdirSync, readFileSync} from 'node:fs'
-import {dirname, join} from 'node:path'
+import {existsSync, readdirSync, readFileSync} from 'node:fs'
+import {join} from 'node:path'
 import {digestOf} from '../digest.ts'
-import {writePrivateFile} from '../storage/atomic-write.ts'
-import {makePrivateFolder, PRIVATE_FILE} from '../storage/private-files.ts'
+import {stateFiles} from '../storage/confined-folder.ts'
 
 /** Something typed into the chat, already redacted. */
 export interface StoredPrompt {
@@ -26,24 +25,24 @@ function promptIn(line: string): StoredPrompt[] {
   }
 }
 
-export const promptsPath = (stateFolder: string, workspace: string): string =>
+const promptsPath = (stateFolder: string, workspace: string): string =>
   join(folderOf(stateFolder), `${digestOf(workspace).slice(-32)}.jsonl`)
 
 /** The latest first, each once. A file that has grown long, or ends in a torn line, is written afresh. */
-export function readPrompts(path: string): string[] {
+export function readPrompts(state: string, workspace: string): string[] {
+  const path = promptsPath(state, workspace)
   const lines = linesAt(path)
   const latest = new Map<string, StoredPrompt>()
   for (const prompt of lines.flatMap(promptIn).reverse()) {
     if (latest.size < KEPT && !latest.has(prompt.text)) latest.set(prompt.text, prompt)
   }
   if (lines.length > 2 * KEPT || lines.at(-1))
-    writePrivateFile(path, [...latest.values()].reverse().map(lineOf).join(''))
+    stateFiles({state}).replace(path, [...latest.values()].reverse().map(lineOf).join(''))
   return [...latest.keys()]
 }
 
-export function appendPrompt(path: string, prompt: StoredPrompt): void {
-  makePrivateFolder(dirname(path))
-  appendFileSync(path, lineOf(prompt), {mode: PRIVATE_FILE})
+export function appendPrompt(state: string, workspace: string, prompt: StoredPrompt): void {
+  stateFiles({state}).append(promptsPath(state, workspace), lineOf(prompt))
 }
 
 /** Takes out what was typed in these sessions, in every workspace. */
@@ -53,6 +52,6 @@ export function forgetPrompts(stateFolder: string, sessionIds: readonly string[]
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const lines = linesAt(join(folder, name))
     const kept = lines.filter((line) => !promptIn(line).some(({sessionId}) => forgotten.has(sessionId)))
-    if (kept.length < lines.length) writePrivateFile(join(folder, name), kept.join('\n'))
+    if (kept.length < lines.length) stateFiles({state: stateFolder}).replace(join(folder, name), kept.join('\n'))
   }
 }

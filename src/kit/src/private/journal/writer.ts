@@ -1,12 +1,11 @@
 import {randomBytes} from 'node:crypto'
-import {appendFileSync, closeSync, constants, ftruncateSync, openSync} from 'node:fs'
-import {dirname} from 'node:path'
+import {closeSync, ftruncateSync} from 'node:fs'
 import {type Journal, writingTo} from '@terminal221b/contracts'
 import type {RunStarted} from '@terminal221b/contracts/events/run'
 import type {EventBody, JournalEvent} from '@terminal221b/contracts/records/event'
 import {digestOf} from '../digest.ts'
+import {EXISTING_LOG, stateFiles, writeAll} from '../storage/confined-folder.ts'
 import type {Lock} from '../storage/lock.ts'
-import {makePrivateFolder, PRIVATE_FILE} from '../storage/private-files.ts'
 import {linesBackwards, parsedLine} from './lines.ts'
 import {journalPath, lockSession} from './location.ts'
 
@@ -75,10 +74,7 @@ export class JournalWriter implements Journal {
 
   #continue(sessionId: string): void {
     this.#sessionId = sessionId
-    this.#descriptor = openSync(
-      journalPath(this.#options.stateFolder, sessionId),
-      constants.O_RDWR | constants.O_APPEND,
-    )
+    this.#descriptor = this.#open(EXISTING_LOG)
     for (const {line, end} of linesBackwards(this.#descriptor)) {
       this.#size ||= end
       this.#prev ??= digestOf(line)
@@ -90,10 +86,9 @@ export class JournalWriter implements Journal {
     }
   }
 
-  #open(): number {
-    const path = journalPath(this.#options.stateFolder, this.sessionId)
-    makePrivateFolder(dirname(path))
-    return openSync(path, 'ax', PRIVATE_FILE)
+  #open(flags: 'ax' | typeof EXISTING_LOG): number {
+    const state = this.#options.stateFolder
+    return stateFiles({state}).open(journalPath(state, this.sessionId), flags)
   }
 
   #write(event: EventBody): void {
@@ -106,11 +101,11 @@ export class JournalWriter implements Journal {
     })
     const envelope = JSON.stringify({version: 1, seq: this.#seq, at: new Date().toISOString(), prev: this.#prev})
     const line = `${envelope.slice(0, -1)},${body.slice(1)}`
-    const descriptor = (this.#descriptor ??= this.#open())
+    const descriptor = (this.#descriptor ??= this.#open('ax'))
     // Half a line that a kill left behind would swallow this one.
     if (this.#state === 'unused') ftruncateSync(descriptor, this.#size)
     try {
-      writingTo(journalPath(this.#options.stateFolder, this.sessionId), () => appendFileSync(descriptor, `${line}\n`))
+      writingTo(journalPath(this.#options.stateFolder, this.sessionId), () => writeAll(descriptor, `${line}\n`))
     } catch (error) {
       // On a full disk part of the line may be there, and it would swallow the next one.
       ftruncateSync(descriptor, this.#size)

@@ -2,8 +2,7 @@ import {randomBytes} from 'node:crypto'
 import {existsSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {hasCode} from '@terminal221b/contracts'
-import {createFile} from '../storage/atomic-write.ts'
-import {makePrivateFolder, PRIVATE_FILE} from '../storage/private-files.ts'
+import {stateFiles} from '../storage/confined-folder.ts'
 
 /** The key that makes placeholders stable on this install and useless for guessing a secret anywhere else. */
 export function placeholderKey(stateFolder: string): Buffer {
@@ -12,8 +11,7 @@ export function placeholderKey(stateFolder: string): Buffer {
 
   const key = randomBytes(32)
   try {
-    makePrivateFolder(stateFolder)
-    createFile(path, key, PRIVATE_FILE)
+    stateFiles({state: stateFolder}).create(path, key)
   } catch (error) {
     // With no place for a key there is none for a journal, so nothing is sent and it need not outlast this run.
     if (hasCode(error, 'EROFS', 'EACCES', 'ENOENT', 'ENOTDIR')) return key

@@ -4,7 +4,8 @@ import {shellQuoted} from '@terminal221b/contracts/shell-words'
 import {Monitor} from '../commands/monitor.ts'
 import {type Approved, startRecording} from '../commands/recording.ts'
 import type {Ending} from '../commands/supervise.ts'
-import {foundByShell} from '../sandbox/backend.ts'
+import {foundByShell, type Stage} from '../sandbox/backend.ts'
+import type {CommandHost} from '../sandbox/command-host.ts'
 import {contain, type Containment} from '../sandbox/contain.ts'
 import {environmentFor} from '../sandbox/environment.ts'
 import type {Placeholder} from '../sandbox/placeholders.ts'
@@ -13,7 +14,7 @@ import {ancestorsOf, type Disk, flatMapAll, isWithin} from '../storage/disk.ts'
 import {effectsOf} from './effects.ts'
 import {type Connection, newMark} from './connection.ts'
 import type {RemoteLaunch} from './launcher.ts'
-import {type RemoteTarget, type RemoteHost, remoteHost} from './remote-host.ts'
+import {type RemoteTarget, remoteHost} from './remote-host.ts'
 import {runSession} from './session.ts'
 import {call, printing} from './shell.ts'
 
@@ -32,20 +33,22 @@ function withParents(placeholder: Placeholder, root: string): Placeholder[] {
   return parent !== root && isWithin(parent, root) ? [...withParents({path: parent}, root), placeholder] : [placeholder]
 }
 
-/** The same plan as for a local command. Its placeholders are only noted here, and the launcher makes them. */
+/** The same plan as for a local command. Its files are only noted here: the launcher makes the placeholders, and `staging` the rest. */
 async function planned(
   {job, backend}: Approved,
   contents: Survey,
   scratch: string,
-  host: RemoteHost,
-): Promise<Containment & Pick<RemoteLaunch, 'placeholders'>> {
+  host: CommandHost,
+): Promise<Containment & Pick<RemoteLaunch, 'placeholders'> & {staging: string[]}> {
   const placeholders: Placeholder[] = []
+  const staging: string[] = []
   if (!backend) {
     const [program = '', ...args] = foundByShell(job.argv)
     return {
       launch: {program, args, cwd: job.cwd, env: environmentFor(job.profile, host)},
       corrections: [],
       placeholders,
+      staging,
     }
   }
   const hold = async (wanted: readonly Placeholder[]): Promise<string[]> => {
@@ -55,7 +58,12 @@ async function planned(
     placeholders.push(...possible.flatMap((placeholder) => withParents(placeholder, job.root)))
     return wanted.filter((placeholder) => !possible.includes(placeholder)).map(({path}) => path)
   }
-  return {...(await contain(job, contents, {backend, lease: {scratch, hold}}, host)), placeholders}
+  const stage: Stage = (name, contents, mode = 0o600) => {
+    const path = `${scratch}/${name}`
+    staging.push(`${printing(contents)} >${shellQuoted(path)}`, call('chmod', (mode & 0o777).toString(8), path))
+    return path
+  }
+  return {...(await contain(job, contents, {backend, lease: {stage, hold}}, host)), placeholders, staging}
 }
 
 async function endingOf(
@@ -90,10 +98,7 @@ find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`
   const [[made = ''], before] = await Promise.all([link.ask(making, stopping), listAll(job.root, host.disk)])
   const ownFolder = String(made)
   const scratch = `${ownFolder}/command-${newMark()}`
-  const {launch, placeholders, corrections, plan} = await planned(approved, surveyOf(before), scratch, host)
-  const staging = Array.from(host.disk.staged, ([path, {contents, mode = 0o600}]) =>
-    [`${printing(contents)} >${shellQuoted(path)}`, call('chmod', (mode & 0o777).toString(8), path)].join(' && '),
-  )
+  const {launch, placeholders, staging, corrections, plan} = await planned(approved, surveyOf(before), scratch, host)
   await link.ask(
     [call('mkdir -m 700', scratch), ...staging, `printf '' >${shellQuoted(`${scratch}/stamp`)}`].join(' &&\n'),
   )

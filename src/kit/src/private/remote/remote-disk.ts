@@ -55,8 +55,6 @@ interface Batch {
 export class RemoteDisk implements Disk {
   /** A whole level of folders costs one round trip. */
   readonly foldersAtOnce = Infinity
-  /** What `stage` was given, for whoever starts the command to send. */
-  readonly staged = new Map<string, {contents: string | Uint8Array; mode?: number}>()
   readonly #link: Pick<Link, 'host' | 'ask'>
   readonly #signal: AbortSignal | undefined
   readonly #answers = new Map<string, Promise<Buffer>>()
@@ -109,10 +107,6 @@ export class RemoteDisk implements Disk {
     const bytes = await this.#contents(call('bytes', path, String(MAX_READ_BYTES + 1)), path)
     if (bytes.length > MAX_READ_BYTES) throw new CliError('limit_exceeded', `${path} is too large.`)
     return bytes
-  }
-
-  stage(path: string, contents: string | Uint8Array, mode?: number): void {
-    this.staged.set(path, {contents, mode})
   }
 
   async #contents(command: string, path: string): Promise<Buffer> {

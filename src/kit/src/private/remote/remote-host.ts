@@ -13,7 +13,7 @@ export interface RemoteTarget {
   readonly folder: string
 }
 
-export type RemoteHost = CommandHost & {readonly disk: RemoteDisk}
+type RemoteHost = CommandHost & {readonly disk: RemoteDisk}
 
 /** A command that runs a program with these variables and no others. */
 export function withEnvironment(env: RunContext['env'], argv: readonly string[]): string {

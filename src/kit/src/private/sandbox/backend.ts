@@ -13,6 +13,9 @@ export interface Launch {
   readonly readReport?: (report: string) => {processGroup?: number; commandRan: boolean}
 }
 
+/** Puts a file where the command that is being prepared will find it, and returns its path. */
+export type Stage = (name: string, contents: string | Uint8Array, mode?: number) => string
+
 /** One operating system's way to enforce a plan. */
 export interface Backend {
   readonly name: string
@@ -22,8 +25,7 @@ export interface Backend {
   readonly nesting?: {readonly program: string; readonly trial: readonly string[]}
   /** Whether it can give a command the host's network and keep the host's Unix sockets from it. */
   separatesSockets(): Promise<boolean>
-  /** `scratch` is a private folder that lasts as long as the command. */
-  launch(plan: Plan, argv: readonly string[], scratch: string, disk: Disk): Promise<Launch>
+  launch(plan: Plan, argv: readonly string[], stage: Stage, disk: Disk): Promise<Launch>
 }
 
 export const programAndArgs = ([program = '', ...args]: readonly string[]): Pick<Launch, 'program' | 'args'> => ({

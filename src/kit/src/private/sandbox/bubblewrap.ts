@@ -1,9 +1,8 @@
 import {execFile} from 'node:child_process'
-import {join} from 'node:path'
 import {promisify} from 'node:util'
 import {CliError} from '@terminal221b/contracts'
 import {type Disk, flatMapAll, isWithin} from '../storage/disk.ts'
-import {type Backend, foundByShell, type Launch, programAndArgs} from './backend.ts'
+import {type Backend, foundByShell, type Launch, programAndArgs, type Stage} from './backend.ts'
 import {withOwnAbstractSockets} from './landlock.ts'
 import type {Layer, Plan} from './layers.ts'
 import {seccompFilter} from './seccomp.ts'
@@ -80,15 +79,11 @@ async function launch(
   {program, disk, arch}: Installation,
   plan: Plan,
   argv: readonly string[],
-  scratch: string,
+  stage: Stage,
 ): Promise<Launch> {
-  const file = (name: string, contents: string | Uint8Array): string => {
-    disk.stage(join(scratch, name), contents)
-    return join(scratch, name)
-  }
   const filter = seccompFilter(plan.unixSockets, arch)
   if (!filter) throw new CliError('sandbox_unavailable', `The sandbox does not support ${arch} processors.`)
-  const all = await options(plan, file('empty', ''), disk)
+  const all = await options(plan, stage('empty', ''), disk)
   if (all.length > MAX_ARGUMENTS) {
     throw new CliError('limit_exceeded', 'There are more secret files and repositories than bubblewrap can guard.', [
       'Name a smaller folder with --workspace.',
@@ -108,7 +103,7 @@ async function launch(
       '--',
       ...foundByShell(argv),
     ]),
-    inputs: [file('seccomp', filter), file('options', all.map((option) => `${option}\0`).join(''))],
+    inputs: [stage('seccomp', filter), stage('options', all.map((option) => `${option}\0`).join(''))],
     // bubblewrap itself runs outside the sandbox, where a variable such as LD_LIBRARY_PATH must not steer it.
     env: {},
     cwd: '/',
@@ -133,7 +128,7 @@ export function bubblewrap(program: string, arch: string): Backend {
     name: 'bubblewrap',
     mounts: true,
     separatesSockets: async () => false,
-    launch: (plan, argv, scratch, disk) => launch({program, disk, arch}, plan, argv, scratch),
+    launch: (plan, argv, stage, disk) => launch({program, disk, arch}, plan, argv, stage),
   }
 }
 

@@ -49,7 +49,7 @@ export interface Containment {
 
 interface Means {
   readonly backend: Backend
-  readonly lease: Pick<Lease, 'scratch' | 'hold'>
+  readonly lease: Pick<Lease, 'stage' | 'hold'>
   /** Both are absent over SSH. */
   readonly session?: SandboxSession
   readonly egress?: Egress
@@ -117,7 +117,7 @@ async function findSecrets(
   const original = contents.original ? [await findSecretFiles(workspace, contents.original, host)] : []
   const own = await findSecretFiles(root, contents, host)
   const standIns = backend.mounts
-    ? await standInForTrackedSecrets({root, secrets: own.names, scratch: lease.scratch}, host)
+    ? await standInForTrackedSecrets({root, secrets: own.names, stage: lease.stage}, host)
     : NO_ADDITIONS
   return {files: [...original, own], standIns}
 }
@@ -198,7 +198,7 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
     openCaches({isStrict: job.profile === 'strict', temp, writable: job.writable, overlays}, host),
     findGuards(root, contents, host),
     findSecrets(job, contents, means, host),
-    job.profile === 'strict' ? lendGitIdentity(lease.scratch, host) : NO_ADDITIONS,
+    job.profile === 'strict' ? lendGitIdentity(lease.stage, host) : NO_ADDITIONS,
     job.network && !(await backend.separatesSockets()) ? undefined : hostSockets(disk),
   ])
 
@@ -220,7 +220,7 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   for (const layer of [...secrets.standIns.layers, ...gitIdentity.layers]) view.add(layer)
   view.hide(asResolved(await socketFiles(sockets?.filter(({path}) => view.isShown(path)) ?? [], disk)))
 
-  if (session) await shareSession(view, {session, egress, backend, scratch: lease.scratch}, disk)
+  if (session) await shareSession(view, {session, egress, backend, stage: lease.stage}, disk)
 
   const {layers} = view
   const mounted = [...layers, ...links].map(({path}) => path)
@@ -247,7 +247,7 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
     },
   }
   return {
-    launch: await backend.launch(plan, job.argv, lease.scratch, disk),
+    launch: await backend.launch(plan, job.argv, lease.stage, disk),
     plan,
     corrections: [
       (_, later) => restoredLinks(links, root, later),

@@ -15,9 +15,11 @@ import {
 import {dirname, join} from 'node:path'
 import {hasCode} from '@terminal221b/contracts'
 import {sha256Hex} from '../digest.ts'
+import {stateFiles} from '../storage/confined-folder.ts'
 import {isWithin, orUndefined, realPathOf} from '../storage/disk.ts'
-import {isOwnerAlive, ownerName, withLock} from '../storage/lock.ts'
+import {isOwnerAlive, ownerName} from '../storage/lock.ts'
 import {encodeBytes, onDisk} from '../text/stray-bytes.ts'
+import type {Stage} from './backend.ts'
 
 /** An empty folder, unless it has `contents` or a `target`. */
 export interface Placeholder {
@@ -31,6 +33,7 @@ export interface Placeholder {
 export interface Lease {
   /** A private folder, removed on release. */
   readonly scratch: string
+  readonly stage: Stage
   /** Makes what is absent, and keeps other runs from removing it. Returns the paths that could not be made. */
   hold(wanted: readonly Placeholder[]): Promise<string[]>
   release(): Promise<void>
@@ -87,13 +90,19 @@ export function takeLease(stateFolder: string): Lease {
   const folder = join(stateFolder, 'sandbox')
   const runs = join(folder, 'runs')
   const records = join(folder, 'placeholders')
+  const files = stateFiles({state: stateFolder})
   const lock = join(folder, 'lock')
   const scratch = join(runs, ownerName())
   for (const each of [scratch, records]) mkdirSync(each, {recursive: true, mode: 0o700})
+  const real = realPath(scratch) ?? scratch
   return {
-    scratch: realPath(scratch) ?? scratch,
+    scratch: real,
+    stage(name, contents, mode) {
+      writeFileSync(join(real, name), typeof contents === 'string' ? encodeBytes(contents) : contents, {mode})
+      return join(real, name)
+    },
     hold: (wanted) =>
-      withLock(lock, LOCK, () => {
+      files.withLock(lock, LOCK, () => {
         writeFileSync(join(scratch, 'held'), JSON.stringify(wanted.map(({path}) => path)), {mode: 0o600})
         return wanted.flatMap((placeholder) => {
           try {
@@ -106,7 +115,7 @@ export function takeLease(stateFolder: string): Lease {
         })
       }),
     release: () =>
-      withLock(lock, LOCK, () => {
+      files.withLock(lock, LOCK, () => {
         rmSync(scratch, {recursive: true, force: true})
         sweep(runs, records)
       }),

@@ -3,6 +3,7 @@
 import {basename, join} from 'node:path'
 import {flatMapAll} from '../storage/disk.ts'
 import {MB} from '../text/sizes.ts'
+import type {Stage} from './backend.ts'
 import {type Additions, NO_ADDITIONS} from './host-view.ts'
 import type {Layer} from './layers.ts'
 import type {CommandHost} from './command-host.ts'
@@ -11,7 +12,7 @@ const MAX_STAND_IN_BYTES = MB
 const FILTER = 'if grep -q "[^ ]" ./%f; then cat; else git cat-file blob :%f 2>/dev/null || cat; fi'
 
 export async function standInForTrackedSecrets(
-  {root, secrets, scratch}: {root: string; secrets: readonly string[]; scratch: string},
+  {root, secrets, stage}: {root: string; secrets: readonly string[]; stage: Stage},
   host: CommandHost,
 ): Promise<Additions> {
   if (secrets.length === 0) return NO_ADDITIONS
@@ -33,13 +34,12 @@ export async function standInForTrackedSecrets(
     const path = join(root, name)
     const [kind, stats] = await Promise.all([host.disk.kindOf(path), host.disk.measure(path)])
     if (!kind?.isFile() || !stats) return []
-    const source = join(scratch, `blank-${stats.size}-${stats.mode}`)
-    host.disk.stage(source, ' '.repeat(Math.min(stats.size, MAX_STAND_IN_BYTES)), stats.mode | 0o600)
+    const blank = ' '.repeat(Math.min(stats.size, MAX_STAND_IN_BYTES))
+    const source = stage(`blank-${stats.size}-${stats.mode}`, blank, stats.mode | 0o600)
     return [{path, source, access: 'hidden'}]
   })
-  const attributes = join(scratch, 'gitattributes')
   const patterns = tracked.map((path) => basename(path).replace(/[^\w.\u0080-\uffff-]/g, '?'))
-  host.disk.stage(attributes, patterns.map((pattern) => `${pattern} filter=terminal221b\n`).join(''))
+  const attributes = stage('gitattributes', patterns.map((pattern) => `${pattern} filter=terminal221b\n`).join(''))
   const env = {
     GIT_CONFIG_COUNT: '2',
     GIT_CONFIG_KEY_0: 'core.attributesFile',

@@ -1,7 +1,7 @@
 import {relative, resolve, sep} from 'node:path'
 import {hasCode, type RunContext} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {tryGit} from '../git/invocation.ts'
+import {tryGit} from '../git/queries.ts'
 import {decodeText} from '../text/decode.ts'
 import {type Excerpt, firstLineOf, readExcerpts} from './excerpts.ts'
 import {groupBy} from './order.ts'

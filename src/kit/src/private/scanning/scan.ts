@@ -1,9 +1,8 @@
-import {createReadStream, mkdirSync, statSync, writeFileSync} from 'node:fs'
-import {mkdtemp, realpath, rm, writeFile} from 'node:fs/promises'
-import {tmpdir} from 'node:os'
-import {dirname, join, sep} from 'node:path'
+import {closeSync, createReadStream, statSync} from 'node:fs'
+import {join} from 'node:path'
 import {CliError, hasCode, type RunContext, type ScanRequest, type Skipped} from '@terminal221b/contracts'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
+import {temporaryFolder, writeAll} from '../storage/confined-folder.ts'
 import type {OpenSource} from './excerpts.ts'
 import {type JobOptions, type ScanJob, startJobs} from './jobs.ts'
 import {uncoveredLanguages} from './languages.ts'
@@ -113,8 +112,6 @@ export async function scanWorkspace(context: RunContext, options: WorkspaceScanO
   return unnamed ? result : withNotes(result, flowNotes(listing.files, result.scanners).notes)
 }
 
-const NEW_PRIVATE_FILE = {flag: 'wx', mode: 0o600}
-
 /** A file's whole content, or its chunks. */
 export type Content = string | Uint8Array | AsyncIterable<Uint8Array>
 
@@ -125,21 +122,26 @@ export async function withPrivateCopy<Result>(
   contents: Contents,
   use: (root: string, files: string[]) => Promise<Result>,
 ): Promise<Result> {
-  const root = await realpath(await mkdtemp(join(tmpdir(), 'terminal221b-scan-')))
+  const folder = temporaryFolder('scan')
   try {
     const files: string[] = []
     for await (const [path, content] of contents) {
-      const file = join(root, path)
-      if (!file.startsWith(root + sep)) throw new CliError('path_refused', `${path} is outside the workspace.`)
-      mkdirSync(dirname(file), {recursive: true})
-      // For small files, waiting on the thread pool costs several times the write.
-      if (typeof content === 'string' || content instanceof Uint8Array) writeFileSync(file, content, NEW_PRIVATE_FILE)
-      else await writeFile(file, content, NEW_PRIVATE_FILE)
+      const file = join(folder.root, path)
+      if (typeof content === 'string' || content instanceof Uint8Array) folder.write(file, content, 'wx')
+      else await writeStream(folder.open(file, 'wx'), content)
       files.push(path)
     }
-    return await use(root, files)
+    return await use(folder.root, files)
   } finally {
-    await rm(root, {recursive: true, force: true})
+    folder.removeFolder()
+  }
+}
+
+async function writeStream(descriptor: number, pieces: AsyncIterable<Uint8Array>): Promise<void> {
+  try {
+    for await (const piece of pieces) writeAll(descriptor, piece)
+  } finally {
+    closeSync(descriptor)
   }
 }
 

@@ -1,8 +1,8 @@
 import {existsSync, lstatSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import type {Listing, RunContext, WalkOptions} from '@terminal221b/contracts'
-import {tryGit} from '../git/invocation.ts'
 import {refusalOf} from '../git/ownership.ts'
+import {tryGit} from '../git/queries.ts'
 import {decodeText} from '../text/decode.ts'
 
 export type FileChoice = Pick<WalkOptions, 'paths' | 'gitignore'>

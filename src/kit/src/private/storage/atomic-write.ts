@@ -6,6 +6,7 @@ import {
   fchownSync,
   fsyncSync,
   linkSync,
+  mkdirSync,
   openSync,
   realpathSync,
   renameSync,
@@ -16,10 +17,10 @@ import {
 } from 'node:fs'
 import {dirname, join} from 'node:path'
 import {CliError, hasCode, writingTo} from '@terminal221b/contracts'
-import {makePrivateFolder, PRIVATE_FILE} from './private-files.ts'
 
 type Data = string | Uint8Array
 
+export const PRIVATE_FILE = 0o600
 const PERMISSIONS = 0o7777
 const UNSUPPORTED = ['EPERM', 'EINVAL', 'ENOSYS', 'ENOTSUP']
 const OPEN_STREAM = /^\/dev\/(std|fd\/)/
@@ -95,10 +96,10 @@ export function replaceFile(path: string, data: Data, mode?: number): void {
   })
 }
 
-/** Replaces a file of our own, whole or not at all, readable by its owner alone. */
-export function writePrivateFile(path: string, data: Data): void {
-  makePrivateFolder(dirname(path))
-  replaceFile(path, data, PRIVATE_FILE)
+/** As `replaceFile`, and makes the folders on the way. */
+export function writeOutputFile(path: string, data: Data): void {
+  mkdirSync(dirname(path), {recursive: true})
+  replaceFile(path, data)
 }
 
 /** A new file for the user that holds what was said in a session, so that only they can read it. */

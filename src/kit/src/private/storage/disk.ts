@@ -8,7 +8,6 @@ import {
   readlinkSync,
   realpathSync,
   statSync,
-  writeFileSync,
 } from 'node:fs'
 import {basename, dirname, join} from 'node:path'
 import {decodeBytes, encodeBytes, onDisk} from '../text/stray-bytes.ts'
@@ -42,8 +41,6 @@ export interface Disk {
   /** These two follow links, and reject as the system does. */
   entriesOf(folder: string): Promise<Entry[]>
   read(path: string): Promise<Uint8Array>
-  /** Puts a file where the command that is being prepared will find it. */
-  stage(path: string, contents: string | Uint8Array, mode?: number): void
 }
 
 /** A path that exists, and where it is with links resolved. */
@@ -87,8 +84,6 @@ export const localDisk: Disk = {
   permits: async (path, access) => orUndefined(() => (accessSync(onDisk(path), ACCESS[access]), true)) ?? false,
   entriesOf: async (folder) => listFolder(folder),
   read: async (path) => readFileSync(onDisk(path)),
-  stage: (path, contents, mode) =>
-    writeFileSync(path, typeof contents === 'string' ? encodeBytes(contents) : contents, {mode}),
 }
 
 /** Rethrows all but a file's own faults. A lost link or Ctrl+C must never pass for a file that cannot be read. */

@@ -96,12 +96,3 @@ export async function acquireLock(path: string, {name, waitMs = 30_000, signal}:
     }
   }
 }
-
-export async function withLock<T>(path: string, options: LockOptions, work: () => Promise<T> | T): Promise<T> {
-  const lock = await acquireLock(path, options)
-  try {
-    return await work()
-  } finally {
-    lock.release()
-  }
-}

@@ -1,5 +1,7 @@
-import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs'
+import {existsSync, readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
+import {UNDO_STORE} from '@terminal221b/contracts'
+import {stateFiles} from './confined-folder.ts'
 import {orUndefined} from './disk.ts'
 
 /**
@@ -18,27 +20,29 @@ export function claimIn(name: string): {stem: string; base: string} | undefined 
 export const BY_COMMAND = '-command-'
 
 /** Removes what is kept of a session's commands, which only a rewind needs. */
-export function dropCommandChanges(folder: string, sessionId: string): void {
+export function dropCommandChanges(state: string, sessionId: string): void {
+  const folder = join(state, UNDO_STORE)
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     if (!name.includes(BY_COMMAND) || !name.endsWith('.json')) continue
     const path = join(folder, name)
     const owner = orUndefined(() => (JSON.parse(readFileSync(path, 'utf8')) as {sessionId: string}).sessionId)
     if (owner !== sessionId) continue
-    for (const file of [path.replace(/json$/, 'contents'), path]) rmSync(file, {force: true})
+    for (const file of [path.replace(/json$/, 'contents'), path]) stateFiles({state}).remove(file)
   }
-  sweepBases(folder)
+  sweepBases(state)
 }
 
 /** Removes the bases that no change needs any more. */
-export function sweepBases(folder: string): void {
+export function sweepBases(state: string): void {
+  const folder = join(state, UNDO_STORE)
   const names = new Set(existsSync(folder) ? readdirSync(folder) : [])
   const needed = new Set<string>()
   for (const name of names) {
     const claim = claimIn(name)
     if (claim && names.has(`${claim.stem}.contents`)) needed.add(claim.base)
-    else if (claim) rmSync(join(folder, name), {force: true})
+    else if (claim) stateFiles({state}).remove(join(folder, name))
   }
   for (const name of names) {
-    if (name.startsWith(BASE_PREFIX) && !needed.has(name)) rmSync(join(folder, name), {force: true})
+    if (name.startsWith(BASE_PREFIX) && !needed.has(name)) stateFiles({state}).remove(join(folder, name))
   }
 }

@@ -1,7 +1,7 @@
 import {readFileSync, statSync} from 'node:fs'
 import type {RunContext} from '@terminal221b/contracts'
 import {sha256Hex} from '../../digest.ts'
-import {writePrivateFile} from '../../storage/atomic-write.ts'
+import {cacheFiles, type ConfinedFolder} from '../../storage/confined-folder.ts'
 import {orUndefined} from '../../storage/disk.ts'
 import {cacheOf} from './recent-search.ts'
 
@@ -10,6 +10,7 @@ const WORTH_CACHING = 200
 
 /** The stamps of the files that held no secret when they were read. Nothing is kept of a file that held one. */
 export class CleanFiles {
+  readonly #files: ConfinedFolder
   readonly #path: string
   readonly #heading: string
   readonly #stamps: Set<string>
@@ -19,6 +20,7 @@ export class CleanFiles {
   constructor(folder: string, rules: string, {directories, workspace, productVersion}: RunContext) {
     // Another folder may be a copy that will soon be gone.
     this.#isKept = folder === workspace.root
+    this.#files = cacheFiles(directories)
     this.#path = cacheOf(folder, directories)
     // Two builds of one version may have different detectors.
     this.#heading = sha256Hex(`${productVersion} ${statSync(import.meta.filename).mtimeMs} ${rules}`)
@@ -40,6 +42,6 @@ export class CleanFiles {
     if (!this.#isKept || this.#unsaved < WORTH_CACHING) return
     this.#unsaved = 0
     const rows = [this.#heading, ...current.filter((stamp) => this.#stamps.has(stamp))]
-    orUndefined(() => writePrivateFile(this.#path, rows.join('\n')))
+    orUndefined(() => this.#files.replace(this.#path, rows.join('\n')))
   }
 }

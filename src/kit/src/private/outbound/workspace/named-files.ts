@@ -17,7 +17,9 @@ export async function learnFromNamedFiles(
   context: RunContext,
 ): Promise<void> {
   const words = [...new Set(command.split(/[\s"'|;&<>()=]+/))]
-  const versions = words.includes('git') ? words.filter((word) => VERSION.test(word)).slice(0, MAX_NAMED) : []
+  const versions = words.includes('git')
+    ? words.filter((word) => !word.startsWith('-') && VERSION.test(word)).slice(0, MAX_NAMED)
+    : []
   const pathOf = (word: string): string => VERSION.exec(word)?.[1] ?? word
   // A word with no dot, such as `env` or `config`, is more often a program or its command.
   const settings = words
@@ -26,7 +28,7 @@ export async function learnFromNamedFiles(
   for (const path of settings.slice(0, MAX_NAMED)) redactor.learn(output, path)
 
   if (versions.length === 0 || context.workspace.remote || !context.processes.find('git')) return
-  const {tryGit} = await import('../../git/invocation.ts')
+  const {tryGit} = await import('../../git/queries.ts')
   for (const version of versions) {
     const {status, stdout} = await tryGit(context, ['cat-file', 'blob', version])
     if (status === 0 && stdout.length <= MAX_VERSION_BYTES && !isBinary(stdout))

@@ -2,7 +2,7 @@ import {readFileSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Directories} from '@terminal221b/contracts'
 import {sha256Hex} from '../../digest.ts'
-import {writePrivateFile} from '../../storage/atomic-write.ts'
+import {cacheFiles} from '../../storage/confined-folder.ts'
 import {orUndefined} from '../../storage/disk.ts'
 
 const RECENT_MS = 60_000
@@ -19,5 +19,5 @@ export function recentlyFound(folder: string, directories: Directories): string[
 }
 
 export function recordFound(paths: readonly string[], folder: string, directories: Directories): void {
-  orUndefined(() => writePrivateFile(`${cacheOf(folder, directories)}.found`, paths.join('\0')))
+  orUndefined(() => cacheFiles(directories).replace(`${cacheOf(folder, directories)}.found`, paths.join('\0')))
 }

@@ -1,7 +1,7 @@
 import {existsSync, lstatSync, mkdirSync, rmSync} from 'node:fs'
 import {basename, join, relative} from 'node:path'
 import {type Disk, isWithin} from '../../storage/disk.ts'
-import type {Backend} from '../backend.ts'
+import type {Backend, Stage} from '../backend.ts'
 import type {HostView} from '../host-view.ts'
 import type {Egress} from '../network/relay.ts'
 import type {SandboxSession} from './sandbox-session.ts'
@@ -10,7 +10,7 @@ interface Shared {
   readonly session: SandboxSession
   readonly egress: Egress | undefined
   readonly backend: Backend
-  readonly scratch: string
+  readonly stage: Stage
 }
 
 /**
@@ -36,15 +36,14 @@ export function makeAbsentFolders(paths: readonly string[]): void {
 /** Adds the session's temp folder and the command's way out to a view that is otherwise complete. */
 export async function shareSession(
   view: HostView,
-  {session, egress, backend, scratch}: Shared,
+  {session, egress, backend, stage}: Shared,
   disk: Disk,
 ): Promise<void> {
   if (!backend.mounts) return view.add({path: session.temp, access: 'write'})
   shareTemp(view, (await disk.realPath('/tmp')) ?? '/tmp', session.temp)
   for (const [name, contents] of Object.entries(egress?.files ?? {})) {
     const path = await disk.realPath(name)
-    const source = join(scratch, basename(name))
-    disk.stage(source, contents)
+    const source = stage(basename(name), contents)
     if (path) view.add({path, access: 'read', source})
   }
 }

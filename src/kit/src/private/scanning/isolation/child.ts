@@ -1,6 +1,7 @@
 // The program in which a third party's scanner, or users' rules, run. Its one argument is the URL of the scanner's module.
-import {readSync, writeFileSync} from 'node:fs'
+import {readSync} from 'node:fs'
 import type {RunContext} from '@terminal221b/contracts'
+import {writeAll} from '../../storage/confined-folder.ts'
 import {checkedScanner, traitsOf} from '../scanners.ts'
 import {type Answer, CHANNEL, decode, encode, errorOf, failureOf, type Job, type Question} from './protocol.ts'
 
@@ -8,7 +9,7 @@ const PROGRESS_INTERVAL_MS = 100
 
 /** Blocks until the answer comes, since some of the context's methods are synchronous. */
 function exchange(question: Question): Answer {
-  writeFileSync(CHANNEL, encode(question))
+  writeAll(CHANNEL, encode(question))
   const buffer = Buffer.allocUnsafe(65_536)
   let line = ''
   for (let piece = ''; !piece.endsWith('\n'); line += piece) {

@@ -1,4 +1,4 @@
-import {createContext, Script} from 'node:vm'
+import {ranOutOfTime, TimeLimit} from '../../time-limit.ts'
 
 /** One piece of work is cut off by the wall clock, at this many times what is left. */
 const PATIENCE = 2
@@ -30,9 +30,7 @@ export class OutOfTime<Spender> extends Error {
  * project that nobody trusts may bring hundreds of rules.
  */
 export class Allowance<Spender> {
-  /** Only a script can be stopped while it runs, along with all that it calls. */
-  readonly #script = new Script('work()')
-  readonly #globals = createContext({})
+  readonly #limit = new TimeLimit()
   readonly #spent = new Map<Spender, number>()
   readonly #msPerMegabyte: number
   #msLeft: number
@@ -47,7 +45,7 @@ export class Allowance<Spender> {
     let current = spenders[0]
     if (current === undefined) return
     this.#msLeft += (this.#msPerMegabyte * length) / 1e6
-    this.#globals.work = (): void => {
+    const workOfAll = (): void => {
       let since = now()
       for (current of spenders) {
         work(current)
@@ -59,10 +57,9 @@ export class Allowance<Spender> {
     }
     try {
       const timeout = Math.ceil(PATIENCE * Math.max(0, this.#msLeft)) + GRACE_MS
-      this.#script.runInContext(this.#globals, {timeout})
+      this.#limit.run(timeout, workOfAll)
     } catch (error) {
-      // This error is of the script's realm, and so no instance of our Error.
-      throw (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new OutOfTime(current) : error
+      throw ranOutOfTime(error) ? new OutOfTime(current) : error
     }
   }
 
