@@ -19,14 +19,13 @@ export interface Knowledge {
 
 type Libraries = Partial<Record<FlowLanguage, Library>>
 
-const indexed = new WeakMap<Knowledge['models'], {rules: Knowledge['rules']; libraries: Libraries}>()
+const indexed = new WeakMap<Knowledge['models'], WeakMap<Knowledge['rules'], Libraries>>()
 
 /** Indexing the models takes longer than following a small file's data, so the next analysis may use the same index. */
 function librariesOf({models, rules}: Knowledge): Libraries {
-  const known = indexed.get(models)
-  if (known?.rules === rules) return known.libraries
-  const libraries: Libraries = {}
-  indexed.set(models, {rules, libraries})
+  const byRules = indexed.get(models) ?? new WeakMap<Knowledge['rules'], Libraries>()
+  const libraries = byRules.get(rules) ?? {}
+  indexed.set(models, byRules.set(rules, libraries))
   return libraries
 }
 
