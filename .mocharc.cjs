@@ -4,6 +4,12 @@ module.exports = {
   require: './scripts/source/prepare.js',
   // Most tests wait on a process, so one worker more than there are cores keeps them all busy.
   jobs: process.getBuiltinModule('node:os').availableParallelism() + 1,
+  extension: ['test.ts'],
+  recursive: true,
+  // Node cannot reload an ES module, so --watch needs --parallel, which starts new workers for each run.
+  'watch-files': ['src', 'plugins', 'schemas', 'test/support'],
+  // The tests generate these themselves.
+  'watch-ignore': ['**/node_modules', '**/dist', '**/assets/grammars'],
   timeout: 120_000,
   slow: 5000,
   reporter: 'dot',

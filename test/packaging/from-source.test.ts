@@ -2,13 +2,15 @@ import {once} from 'node:events'
 import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {expect} from 'chai'
-import {Project, ROOT, scratchFolder} from '../support/cli.ts'
+import {Project, ROOT} from '../support/cli.ts'
 import {modelServer} from '../support/model-server.ts'
 import {inTerminal} from '../support/pty.ts'
 
 /** A checkout as it is after `npm ci --ignore-scripts`. It borrows the libraries, and has workspaces of its own. */
 function unbuiltCheckout() {
-  const root = scratchFolder()
+  // Always the same folder, because compiled sources are cached by path.
+  const root = join(ROOT, '.cache/unbuilt-checkout')
+  rmSync(root, {recursive: true, force: true})
   const isSource = (path) => !['node_modules', 'dist', 'grammars', 'test'].includes(basename(path))
   for (const name of ['bin', 'plugins', 'schemas', 'scripts', 'src', 'package.json', 'tsconfig.json'])
     cpSync(join(ROOT, name), join(root, name), {recursive: true, filter: isSource})
@@ -39,6 +41,7 @@ describe('bin/dev.js', function () {
   }
 
   before(() => void (checkout = unbuiltCheckout()))
+  after(() => checkout && rmSync(checkout, {recursive: true}))
 
   it("fixes a project with no build, whatever the project's own tsconfig.json says", async () => {
     const project = projectWith({'tsconfig.json': '{"extends": "./absent.json"}'})

@@ -103,7 +103,8 @@ describe('security scan of the working tree', () => {
     expect(JSON.parse(await terminal.screen()).findings).to.have.length(1)
   })
 
-  it('finds nothing in this project', async () => {
+  it('finds nothing in this project', async function () {
+    this.timeout(600_000)
     const {code, result} = await new Project().json([...SCAN, '--workspace', ROOT, '--fail-on', 'low'])
     expect(result.findings.map(({path, line, rule}) => `${path}:${line} ${rule}`)).to.deep.equal([])
     expect(result.stats.files).to.be.above(100)

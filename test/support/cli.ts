@@ -27,7 +27,8 @@ export interface RunOptions {
 
 /** oclif's installer keeps state of its own. */
 function needsOwnProcess({bin, args, env}: CommandLine) {
-  return bin !== BIN || args[0] === 'plugins' || Object.keys(env).some((name) => START_UP_VARIABLE.test(name))
+  const mayInstall = args[0] === 'plugins' && !['create', 'verify'].includes(args[1])
+  return bin !== BIN || mayInstall || Object.keys(env).some((name) => START_UP_VARIABLE.test(name))
 }
 
 /** A workspace and a home of its own, in which the built product runs with nothing of this machine's environment. */
