@@ -72,6 +72,8 @@ export const POWERS = {
       ...host('replace-file'),
       // The sandbox's stand-ins for guarded paths, its pipes and what it puts back; and throw-away copies.
       ...kit('sandbox/placeholders', 'sandbox/corrections', 'commands/supervise', 'git/worktree'),
+      // The git settings that a command may make, once they are vetted.
+      ...kit('sandbox/git/config-writer'),
       // A session's /tmp, and the folders that a command is granted.
       ...kit('sandbox/session/sandbox-session', 'sandbox/session/share'),
       // Sockets, and the folders that hold them.

@@ -45,7 +45,7 @@ describe('the sandbox', () => {
       })
 
       it("hides credentials and terminal221b's own folders", async () => {
-        const files = ['.ssh/id', '.aws/config', '.npmrc', '.cargo/credentials.toml', '.config/terminal221b/auth']
+        const files = ['.ssh/id', '.aws/config', '.netrc', '.cargo/credentials.toml', '.config/terminal221b/auth']
         files.push('.local/state/terminal221b/x', '.local/share/terminal221b/x', 'private/x')
         const project = new Project().userConfig({sandbox: {hidden: ['~/private'], readable: ['~/shared']}})
         project.write(Object.fromEntries([...files, 'notes', 'shared/x'].map((file) => [file, 'hush'])), project.home)
@@ -118,9 +118,9 @@ describe('the sandbox', () => {
     expect(await thatWork(project, [...allowed, ...refused])).to.eql(allowed)
   })
 
-  it('starts no repository at the top, and sets aside what a new one below would run', async () => {
+  it('sets aside what a new repository below the top would run', async () => {
     const project = new Project()
-    expect(await thatWork(project, ['git init', 'echo gitdir: x > .git', 'git init plain'])).to.eql(['git init plain'])
+    expect(await thatWork(project, ['echo gitdir: x > .git', 'git init plain'])).to.eql(['git init plain'])
     const {warnings} = await sandboxed(project, 'git init a && cd a && git config core.pager ./x && touch .git/hooks/x')
     expect(warnings).to.have.length(2)
     expect(readdirSync(project.path('a/.git'))).to.include.members(['config.untrusted', 'hooks.untrusted'])
@@ -139,10 +139,11 @@ describe('the sandbox', () => {
   })
 
   it('does not let git take a hidden, tracked file for an emptied one', async () => {
-    const project = new Project({'test/my key.pem': 'hush\n', '.npmrc': 'hush\n', 'a.txt': 'a\n'}).commit()
+    const project = new Project({'test/my key.pem': 'hush\n', '.npmrc': '_auth=hush\n', 'a.txt': 'a\n'}).commit()
     const {output, status} = await sandboxed(
       project,
       `echo b > a.txt; cat .npmrc; git diff && git add -A && ${GIT} commit -qm b`,
+      {profile: 'strict'},
     )
     expect([status, output.includes('+b'), output.includes('hush')]).to.eql([0, true, false])
     expect(project.git('show', '--name-only', '--format=')).to.equal('a.txt\n')

@@ -50,7 +50,9 @@ describe('the command gate over SSH', () => {
     const writes = ['~/made', '.git/hooks/pre-commit', '.git/config', '.terminal221b/config.json', '.git/commondir']
     const script = `cat deep/.env tracked.pem ~/.ssh/* ~/notes; echo; git diff --stat; git log --format=%s
       for path in ${writes.join(' ')}; do echo x >>$path && echo wrote $path; done; grep -c : /proc/net/dev`
-    assert.match((await commands.run(own(script))).stdout, /^ *shown\nFirst\n1\n$/)
+    assert.match((await commands.run(own(script))).stdout, /^hidden-2shown\nFirst\n1\n$/)
+    assert.match((await commands.run(own('cat tracked.pem; git diff', {profile: 'strict'}))).stdout, /^ +$/)
+    assert.match((await commands.run(own('git config user.name x 2>&1 || echo refused'))).output, /over SSH[^]*refused/)
     assert.ok(!existsSync(far.path('.terminal221b')) && !existsSync(far.path('.git/commondir')))
     assert.equal((await commands.run(own('cat ~/notes', {profile: 'strict'}))).status, 1)
     assert.match((await commands.run(own('echo >a', {readOnly: true}))).stderr, /Read-only/)

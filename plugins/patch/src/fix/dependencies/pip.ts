@@ -174,10 +174,10 @@ export const pip: Manager = {
       join(directories.home, '.pip/pip.conf'),
     )
     return {
-      files: {'pip.conf': settings, netrc: netrcOf(context)},
+      files: {'pip-settings': settings, netrc: netrcOf(context)},
       env: {
         ...variablesLike(/^PIP_((EXTRA_)?INDEX_URL|FIND_LINKS|NO_INDEX|TRUSTED_HOST|CERT|PROXY)$/, context),
-        PIP_CONFIG_FILE: copy.privatePath('pip.conf'),
+        PIP_CONFIG_FILE: copy.privatePath('pip-settings'),
         NETRC: copy.privatePath('netrc'),
         PIP_CACHE_DIR: copy.privatePath('pip'),
         PIP_DISABLE_PIP_VERSION_CHECK: '1',

@@ -47,8 +47,8 @@ async function executeUnder(
   const mayWrite = !backend || !job.readOnly
 
   const {signal, onOutput, output, ended} = startRecording(approved, request, context)
-  const monitor = new Monitor(approved, containment.plan, {filter, said: (await session)?.said}, localHost(context))
-  const ending = await supervise(containment.launch, {
+  const monitor = new Monitor(approved, containment, {filter, said: (await session)?.said}, localHost(context))
+  const running = supervise(containment.launch, {
     scratch: lease.scratch,
     signal: AbortSignal.any([signal, monitor.exposure]),
     timeoutMs: request.timeoutMs,
@@ -56,6 +56,7 @@ async function executeUnder(
     onErrors: request.passThrough ? monitor.errorListener() : undefined,
     onSpawn: (pid) => approved.onStart?.({pid: () => pid, warnings: (text) => monitor.soFar(text)}),
   }).finally(() => monitor.stop())
+  const ending = await (containment.attendant?.during(running) ?? running)
   const finish = ended(ending)
 
   const after = mayWrite ? await watch.survey() : contents

@@ -2,6 +2,7 @@ import {fstatSync, lstatSync} from 'node:fs'
 import {isatty} from 'node:tty'
 import {oneLine} from '@terminal221b/contracts'
 import type {CommandHost} from '../sandbox/command-host.ts'
+import type {Containment} from '../sandbox/contain.ts'
 import {diagnose, networkWarnings} from '../sandbox/diagnosis.ts'
 import type {Plan} from '../sandbox/layers.ts'
 import type {HostFilter} from '../sandbox/network/host-filter.ts'
@@ -25,6 +26,7 @@ const inodeOf = (path: string): number | undefined => orUndefined(() => lstatSyn
 export class Monitor {
   readonly #approved: Approved
   readonly #plan: Plan | undefined
+  readonly #attendant: Containment['attendant']
   readonly #filter: HostFilter | undefined
   readonly #said: Set<string>
   readonly #host: CommandHost
@@ -35,12 +37,13 @@ export class Monitor {
   /** A command on another machine has no `filter`. */
   constructor(
     approved: Approved,
-    plan: Plan | undefined,
+    {plan, attendant}: Pick<Containment, 'plan' | 'attendant'>,
     {filter, said = new Set()}: {filter?: HostFilter; said?: Set<string>},
     host: CommandHost,
   ) {
     this.#approved = approved
     this.#plan = plan
+    this.#attendant = attendant
     this.#filter = filter
     this.#said = said
     this.#host = host
@@ -64,8 +67,11 @@ export class Monitor {
     clearInterval(this.#timer)
   }
 
-  soFar(output: string): Promise<string[]> {
-    return this.#warnings(output, false)
+  async soFar(output: string): Promise<string[]> {
+    return [
+      ...(await this.#warnings(output, false)),
+      ...(this.#attendant?.review({failed: false, output}).warnings ?? []),
+    ]
   }
 
   /** `output` is undefined if it went straight to the user. */
@@ -75,8 +81,10 @@ export class Monitor {
     const warnings = await this.#warnings(seen ?? '', failed)
     if (this.#plan && failed && seen === undefined && warnings.length === 0) warnings.push(UNSEEN)
     if (this.exposure.aborted) warnings.push(String(this.exposure.reason))
+    const {misfired, warnings: noticed = []} = this.#attendant?.review({failed, output: seen ?? ''}) ?? {}
+    warnings.unshift(...noticed)
     const {reached = [], refused} = this.#filter ?? {}
-    return {warnings, reachedHosts: unlessEmpty(reached), refusedHosts: unlessEmpty(refused?.keys() ?? [])}
+    return {warnings, misfired, reachedHosts: unlessEmpty(reached), refusedHosts: unlessEmpty(refused?.keys() ?? [])}
   }
 
   async #warnings(output: string, failed: boolean): Promise<string[]> {

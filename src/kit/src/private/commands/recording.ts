@@ -31,6 +31,8 @@ export interface CommandEffects
   /** No files could be compared. */
   readonly unwatched?: true
   readonly undo?: CommandUndo
+  /** It left its work half done, whatever its status says. */
+  readonly misfired?: boolean
 }
 
 export interface Recording {
@@ -70,10 +72,10 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
   const startedAt = performance.now()
 
   function finish(ending: Ending, durationMs: number, effects: CommandEffects): CommandResult {
-    const {changed: exact, warnings: said, ...more} = effects
+    const {changed: exact, warnings: said, misfired, ...more} = effects
     const changed = exact.map((change) => ({...change, path: spelledOut(change.path)}))
     const warnings = said.map(spelledOut)
-    const status = FORCED_STATUS[ending.ended] ?? ending.status
+    const status = FORCED_STATUS[ending.ended] ?? (ending.status || (misfired ? 1 : 0))
     context.journal.append({
       kind: 'command.finished',
       id: record.id,

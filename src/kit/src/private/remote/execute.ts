@@ -98,13 +98,18 @@ find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`
   const [[made = ''], before] = await Promise.all([link.ask(making, stopping), listAll(job.root, host.disk)])
   const ownFolder = String(made)
   const scratch = `${ownFolder}/command-${newMark()}`
-  const {launch, placeholders, staging, corrections, plan} = await planned(approved, surveyOf(before), scratch, host)
+  const {launch, placeholders, staging, corrections, ...sandbox} = await planned(
+    approved,
+    surveyOf(before),
+    scratch,
+    host,
+  )
   await link.ask(
     [call('mkdir -m 700', scratch), ...staging, `printf '' >${shellQuoted(`${scratch}/stamp`)}`].join(' &&\n'),
   )
 
   const {signal, onOutput, output, ended} = startRecording(approved, request, context)
-  const monitor = new Monitor(approved, plan, {}, host)
+  const monitor = new Monitor(approved, sandbox, {}, host)
   approved.onStart?.({pid: () => undefined, warnings: (text) => monitor.soFar(text)})
   const {connection} = link
   const remoteLaunch = {launch, placeholders, ownFolder, scratch}
@@ -113,5 +118,9 @@ find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`
   const finish = ended(ending)
   const effects = await effectsOf({scratch, before, corrections, mayWrite: !backend || !job.readOnly}, target)
   const blocked = ending.ended === 'exited' ? await monitor.report(output(), ending).catch(() => undefined) : undefined
-  return finish({...effects, warnings: [...effects.warnings, ...(blocked?.warnings ?? [])]})
+  return finish({
+    ...effects,
+    misfired: blocked?.misfired,
+    warnings: [...effects.warnings, ...(blocked?.warnings ?? [])],
+  })
 }

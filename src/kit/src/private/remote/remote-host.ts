@@ -2,6 +2,7 @@ import type {RunContext} from '@terminal221b/contracts'
 import {GIT_SAFETY_ARGS, gitEnvironment} from '../git/invocation.ts'
 import {type CommandHost, trustedProgram} from '../sandbox/command-host.ts'
 import {decodeBytes} from '../text/stray-bytes.ts'
+import {memoryOf} from '../sandbox/memory.ts'
 import type {HostInfo} from './host-info.ts'
 import type {Link} from './link.ts'
 import {RemoteDisk} from './remote-disk.ts'
@@ -23,13 +24,10 @@ export function withEnvironment(env: RunContext['env'], argv: readonly string[])
 }
 
 /** Its disk keeps every answer, so make a new one for each command. */
-export function remoteHost(
-  {link, info, folder}: RemoteTarget,
-  {config, outbound}: RunContext,
-  signal?: AbortSignal,
-): RemoteHost {
+export function remoteHost({link, info, folder}: RemoteTarget, context: RunContext, signal?: AbortSignal): RemoteHost {
   const host: RemoteHost = {
-    ...{env: info.env, directories: info.directories, config, outbound},
+    ...{env: info.env, directories: info.directories, config: context.config, outbound: context.outbound},
+    memory: memoryOf(context),
     workspace: {root: folder},
     disk: new RemoteDisk(link, signal),
     programFolders: [],

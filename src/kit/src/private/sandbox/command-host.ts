@@ -6,11 +6,13 @@ import {GIT_SAFETY_ARGS, gitEnvironment} from '../git/invocation.ts'
 import {exactly} from '../processes.ts'
 import {type Disk, flatMapAll, isWithin, localDisk, orUndefined} from '../storage/disk.ts'
 import {decodeBytes} from '../text/stray-bytes.ts'
+import {memoryOf, type SandboxMemory} from './memory.ts'
 
 /** The machine that a command runs on. The environment, the folders and the root are that machine's. */
 export interface CommandHost extends Pick<RunContext, 'env' | 'directories' | 'config' | 'outbound'> {
   readonly workspace: {readonly root: string}
   readonly disk: Disk
+  readonly memory: SandboxMemory
   /** The account's home folder, which HOME need not name. */
   readonly accountHome?: string
   /** Folders of programs that need not be on PATH. */
@@ -32,10 +34,11 @@ export async function trustedProgram(name: string, {env, workspace, disk}: Comma
   return first
 }
 
-export function localHost({env, directories, config, outbound, workspace}: RunContext): CommandHost {
+export function localHost(context: RunContext): CommandHost {
+  const {env, directories, config, outbound, workspace} = context
   let finding: Promise<string | undefined> | undefined
   const host: CommandHost = {
-    ...{env, directories, config, outbound, workspace},
+    ...{env, directories, config, outbound, workspace, memory: memoryOf(context)},
     disk: localDisk,
     accountHome: orUndefined(() => userInfo().homedir),
     programFolders: [dirname(process.execPath)],

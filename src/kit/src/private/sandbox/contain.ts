@@ -5,20 +5,19 @@ import type {Backend, Launch} from './backend.ts'
 import {openCaches} from './caches.ts'
 import type {Correction} from './corrections.ts'
 import {environmentFor} from './environment.ts'
-import {disarmedRepositories, type GitGuards, gitGuards} from './git-guards.ts'
-import {lendGitIdentity} from './git-identity.ts'
+import {lendGitIdentity} from './git/identity.ts'
 import {destinationsOf, foldersToPin, type GuardedLink, linksOnTheWay, ownGuards, restoredLinks} from './guards.ts'
 import {CREDENTIALS, DEPENDENCY_SCRATCH, expandPaths} from './host-paths.ts'
 import {hostSockets, socketFiles} from './host-sockets.ts'
-import {type Additions, asResolved, type HostView, NO_ADDITIONS, viewOfHost} from './host-view.ts'
+import {asResolved, type HostView, NO_ADDITIONS, viewOfHost} from './host-view.ts'
 import type {Plan} from './layers.ts'
 import type {Egress} from './network/relay.ts'
 import type {SandboxSession} from './session/sandbox-session.ts'
 import {shareSession} from './session/share.ts'
-import type {Lease, Placeholder} from './placeholders.ts'
+import type {Placeholder, Preparing} from './placeholders.ts'
 import type {CommandHost} from './command-host.ts'
+import {type Attendant, findProject, furnishProject, openProject, type Project} from './project-view.ts'
 import type {Survey} from './survey.ts'
-import {standInForTrackedSecrets} from './tracked-secrets.ts'
 
 /** One command and its bounds. Paths are absolute, with links resolved. */
 export interface Job {
@@ -41,33 +40,24 @@ export interface Job {
 
 export interface Containment {
   readonly launch: Launch
-  /** Absent if there is no sandbox. */
+  /** Both are absent if there is no sandbox. */
   readonly plan?: Plan
+  readonly attendant?: Attendant
   /** How to undo what no mount could prevent. Take each step before asking about the next. */
   readonly corrections: readonly ((after: Survey, disk: Disk) => Promise<Correction[]>)[]
 }
 
 interface Means {
   readonly backend: Backend
-  readonly lease: Pick<Lease, 'stage' | 'hold'>
+  readonly lease: Preparing
   /** Both are absent over SSH. */
   readonly session?: SandboxSession
   readonly egress?: Egress
 }
 
 interface Guards {
-  readonly git: GitGuards
   readonly links: GuardedLink[]
   readonly destinations: Placeholder[]
-}
-
-interface SecretFiles {
-  /** Those that `sandbox.readable` names, with links resolved. */
-  readonly granted: string[]
-  /** The others, from the root. */
-  readonly names: string[]
-  /** Those others, and whatever else of the workspace could give a secret away. */
-  readonly hidden: ResolvedPath[]
 }
 
 interface Credentials {
@@ -76,55 +66,14 @@ interface Credentials {
   readonly own: ResolvedPath[]
 }
 
-async function findGuards(root: string, {repositories}: Survey, host: CommandHost): Promise<Guards> {
-  const [git, own] = await Promise.all([gitGuards(root, repositories, host), ownGuards(root, host)])
+async function findGuards(root: string, finding: Promise<Project>, host: CommandHost): Promise<Guards> {
+  const [{git}, own] = await Promise.all([finding, ownGuards(root, host)])
   const guarded = [...git.guarded, ...own]
   const [links, destinations] = await Promise.all([
     linksOnTheWay(guarded, host.disk),
     destinationsOf(guarded, host.disk),
   ])
-  return {git, links, destinations}
-}
-
-async function findSecretFiles(root: string, contents: Survey, host: CommandHost): Promise<SecretFiles> {
-  const {config, directories, env, workspace, disk} = host
-  const readable = await resolveAll(expandPaths(config.sandbox?.readable ?? [], directories.home, env), disk)
-  // A grant counts if it names the file, or a folder of the workspace that holds it.
-  const isGranted = (path: string): boolean =>
-    readable.some(({real}) => !isWithin(workspace.root, real) && isWithin(join(workspace.root, path), real))
-  const find = (paths: readonly string[]): Promise<ResolvedPath[]> =>
-    resolveAll(
-      paths.map((path) => join(root, path)),
-      disk,
-    )
-  const all = contents.secrets
-  const names = all.filter((path) => !isGranted(path))
-  const [granted, hidden] = await Promise.all([
-    find(all.filter(isGranted)),
-    find([...contents.unreadable, ...names, ...contents.channels]),
-  ])
-  return {granted: granted.map(({real}) => real), names, hidden}
-}
-
-/** Those of the workspace, of its copy if the command runs in one, and what git is shown in their place. */
-async function findSecrets(
-  {root}: Job,
-  contents: Survey,
-  {backend, lease}: Means,
-  host: CommandHost,
-): Promise<{files: SecretFiles[]; standIns: Additions}> {
-  const workspace = host.workspace.root
-  const original = contents.original ? [await findSecretFiles(workspace, contents.original, host)] : []
-  const own = await findSecretFiles(root, contents, host)
-  const standIns = backend.mounts
-    ? await standInForTrackedSecrets({root, secrets: own.names, stage: lease.stage}, host)
-    : NO_ADDITIONS
-  return {files: [...original, own], standIns}
-}
-
-function hideSecrets(view: HostView, {granted, hidden}: SecretFiles): void {
-  for (const path of granted) if (view.isWritable(path)) view.add({path, access: 'read'})
-  view.hide(hidden)
+  return {links, destinations}
 }
 
 async function showMounts(view: HostView, job: Job, backend: Backend, disk: Disk): Promise<void> {
@@ -193,11 +142,12 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   const temp = backend.mounts || !session ? '/tmp' : session.temp
   const overlays = async (folders: readonly string[]): Promise<(string | undefined)[]> =>
     session?.overlays(folders) ?? []
-  const [view, caches, guards, secrets, gitIdentity, sockets] = await Promise.all([
+  const finding = findProject(job, contents, host)
+  const [view, caches, guards, project, gitIdentity, sockets] = await Promise.all([
     viewOfHost(job.profile, host),
     openCaches({isStrict: job.profile === 'strict', temp, writable: job.writable, overlays}, host),
-    findGuards(root, contents, host),
-    findSecrets(job, contents, means, host),
+    findGuards(root, finding, host),
+    finding,
     job.profile === 'strict' ? lendGitIdentity(lease.stage, host) : NO_ADDITIONS,
     job.network && !(await backend.separatesSockets()) ? undefined : hostSockets(disk),
   ])
@@ -207,7 +157,7 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   for (const path of job.writable) view.add({path, access: 'write'})
   view.show(asResolved([host.workspace.root]))
   view.add({path: root, access: job.readOnly ? 'read' : 'write'})
-  view.show(asResolved(guards.git.gitFolders))
+  await openProject(view, project, job, disk)
   const links = guards.links.filter(({path}) => view.isWritable(path))
   await protect(view, guards, job, means, disk)
   await showMounts(view, job, backend, disk)
@@ -216,8 +166,8 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   view.hide(credentials.listed)
   view.show(credentials.granted)
   view.hide(credentials.own)
-  for (const files of secrets.files) hideSecrets(view, files)
-  for (const layer of [...secrets.standIns.layers, ...gitIdentity.layers]) view.add(layer)
+  const furnished = await furnishProject(view, project, job, means, host)
+  for (const layer of gitIdentity.layers) view.add(layer)
   view.hide(asResolved(await socketFiles(sockets?.filter(({path}) => view.isShown(path)) ?? [], disk)))
 
   if (session) await shareSession(view, {session, egress, backend, stage: lease.stage}, disk)
@@ -228,7 +178,7 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   const plan: Plan = {
     layers,
     links: view.links,
-    pinned: [root, ...job.writable].flatMap((folder) => foldersToPin(mounted, folder, view)),
+    pinned: project.git.areas.flatMap((folder) => foldersToPin(mounted, folder, view)),
     network: job.network,
     hasEgress: egress !== undefined,
     enter: session?.namespaces?.enter(job.network ? 'host' : 'own'),
@@ -237,7 +187,7 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
     env: {
       ...Object.fromEntries(inherited.filter((entry): entry is [string, string] => entry[1] !== undefined)),
       ...caches.env,
-      ...secrets.standIns.env,
+      ...furnished.env,
       ...gitIdentity.env,
       ...job.env,
       TMPDIR: temp,
@@ -249,9 +199,7 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   return {
     launch: await backend.launch(plan, job.argv, lease.stage, disk),
     plan,
-    corrections: [
-      (_, later) => restoredLinks(links, root, later),
-      ({repositories}, later) => disarmedRepositories(root, repositories, guards.git, later),
-    ],
+    corrections: [(_, later) => restoredLinks(links, root, later), furnished.correct],
+    attendant: furnished.attendant,
   }
 }

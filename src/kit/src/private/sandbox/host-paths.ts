@@ -23,10 +23,9 @@ export const CREDENTIALS = [
     ~/.terraform.d/credentials.tfrc.json ~/.pulumi/credentials.json
     ~/.netrc ~/.authinfo ~/.git-credentials ~/.config/git/credentials ~/.config/gh $XDG_CONFIG_HOME/gh ~/.config/hub
     ~/.config/glab-cli ~/.subversion/auth ~/.pgpass ~/.my.cnf ~/.mylogin.cnf ~/.Xauthority ~/.env ~/.envrc ~/.secrets
-    ~/.npmrc $NPM_CONFIG_USERCONFIG ~/.yarnrc.yml ~/.pypirc ~/.config/pypoetry/auth.toml ~/.gem/credentials
+    ~/.config/pypoetry/auth.toml ~/.gem/credentials
     ~/.cargo/credentials ~/.cargo/credentials.toml $CARGO_HOME/credentials $CARGO_HOME/credentials.toml
-    ~/.m2/settings.xml ~/.m2/settings-security.xml ~/.gradle/gradle.properties ~/.composer/auth.json
-    ~/.config/composer/auth.json ~/.cache/huggingface/token ~/.cache/huggingface/stored_tokens ~/.kaggle
+    ~/.cache/huggingface/token ~/.cache/huggingface/stored_tokens ~/.kaggle
     ~/.claude ~/.claude.json ~/.anthropic ~/.config/anthropic ~/.codex ~/.gemini ~/.config/github-copilot
     ~/.local/share/opencode ~/.aider.conf.yml
     ~/.bash_history ~/.zsh_history ~/.local/share/fish ~/.python_history ~/.node_repl_history ~/.psql_history

@@ -39,6 +39,9 @@ export interface Lease {
   release(): Promise<void>
 }
 
+/** What preparing a command needs of a lease. Over SSH there is no `scratch` on this machine. */
+export type Preparing = Pick<Lease, 'stage' | 'hold'> & Partial<Pick<Lease, 'scratch'>>
+
 const LOCK = {name: "the sandbox's placeholders"}
 const realPath = (path: string): string | undefined => orUndefined(() => realPathOf(path))
 const isPresent = (path: string): boolean => lstatSync(onDisk(path), {throwIfNoEntry: false}) !== undefined
@@ -95,6 +98,7 @@ export function takeLease(stateFolder: string): Lease {
   const scratch = join(runs, ownerName())
   for (const each of [scratch, records]) mkdirSync(each, {recursive: true, mode: 0o700})
   const real = realPath(scratch) ?? scratch
+  const held: string[] = []
   return {
     scratch: real,
     stage(name, contents, mode) {
@@ -103,7 +107,8 @@ export function takeLease(stateFolder: string): Lease {
     },
     hold: (wanted) =>
       files.withLock(lock, LOCK, () => {
-        writeFileSync(join(scratch, 'held'), JSON.stringify(wanted.map(({path}) => path)), {mode: 0o600})
+        held.push(...wanted.map(({path}) => path))
+        writeFileSync(join(scratch, 'held'), JSON.stringify(held), {mode: 0o600})
         return wanted.flatMap((placeholder) => {
           try {
             make(placeholder, records)

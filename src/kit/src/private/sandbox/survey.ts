@@ -2,11 +2,14 @@ import {join} from 'node:path'
 import {CliError, grouped, hasCode} from '@terminal221b/contracts'
 import {type Disk, type Entry, unreadable} from '../storage/disk.ts'
 import {isSecretFile} from '../workspace/secret-files.ts'
+import {isToolSettings} from './secrets/settings-files.ts'
 
 /** What a sandbox must guard in a workspace, ignored files included. Paths are relative to its root. */
 export interface Survey {
   /** Env and key files, and links with such names. */
   readonly secrets: string[]
+  /** Tools' settings files, which may hold a credential. */
+  readonly settings: string[]
   /** Sockets and named pipes, which lead to a process of the host's. */
   readonly channels: string[]
   /** Folders that could hold anything. */
@@ -65,15 +68,17 @@ export function listingOf(folder: string, entries: readonly Entry[] | undefined)
     else if (!entry.isDirectory()) {
       names.push(entry.name)
       if (isSecretFile(path)) note('secrets', path)
+      else if (isToolSettings(path)) note('settings', path)
     } else if (!DEPENDENCY_FOLDERS.has(entry.name)) note('folders', path)
   }
   return {files: [...names, ''].join('/'), fileCount: names.length, ...found}
 }
 
 export function surveyOf(listings: Listings): Survey {
-  const found: Survey = {secrets: [], channels: [], unreadable: [], repositories: []}
-  for (const {secrets, channels, unreadable, repositories} of listings.values()) {
+  const found: Survey = {secrets: [], settings: [], channels: [], unreadable: [], repositories: []}
+  for (const {secrets, settings, channels, unreadable, repositories} of listings.values()) {
     if (secrets) for (const path of secrets) found.secrets.push(path)
+    if (settings) for (const path of settings) found.settings.push(path)
     if (channels) for (const path of channels) found.channels.push(path)
     if (unreadable) found.unreadable.push(...unreadable)
     if (repositories) found.repositories.push(...repositories)

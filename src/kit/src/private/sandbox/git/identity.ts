@@ -1,6 +1,6 @@
-import type {Stage} from './backend.ts'
-import {type Additions, NO_ADDITIONS} from './host-view.ts'
-import type {CommandHost} from './command-host.ts'
+import type {Stage} from '../backend.ts'
+import {type Additions, NO_ADDITIONS} from '../host-view.ts'
+import type {CommandHost} from '../command-host.ts'
 
 /**
  * Git will not commit without an author, and `strict` hides the config that names one. So it gets a config that holds
