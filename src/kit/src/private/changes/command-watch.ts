@@ -11,8 +11,8 @@ export interface CommandWatch {
   readonly contents: Survey
   /** What its root holds now. There is no limit, or a command could escape the checks by making enough folders. */
   survey(): Promise<Survey>
-  /** What it changed. Call it once the sandbox's stand-ins are gone. */
-  changes(): Promise<Omit<CommandEffects, 'warnings'>>
+  /** What it changed. Call it after `survey`, once the sandbox's stand-ins are gone. */
+  changes(since: {wasCorrected: boolean}): Promise<Omit<CommandEffects, 'warnings'>>
 }
 
 async function watchCopy(root: string, context: RunContext): Promise<CommandWatch> {
@@ -40,13 +40,13 @@ export async function watchCommand(
     return {contents: await tracker.survey(context.signal), survey, changes: async () => effects}
   }
 
-  const before = await tracker.look('before', context.signal)
+  const before = await tracker.look('before', {signal: context.signal})
   const recordUndo = undoable && (await (await import('./undoable.ts')).prepareUndo(before, record.command, context))
   return {
     contents: before.survey,
     survey,
-    async changes() {
-      const after = await tracker.look('after')
+    async changes({wasCorrected}) {
+      const after = await tracker.look('after', {isSurveyed: !wasCorrected})
       const differences = unignoredDifferences(before, after)
       const {undo, unchanged = []} = recordUndo ? await recordUndo(differences, after) : {}
       for (const path of unchanged) differences.delete(path)

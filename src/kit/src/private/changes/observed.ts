@@ -45,7 +45,7 @@ export interface FileWatch {
 export async function watchFiles(context: RunContext): Promise<FileWatch> {
   const {root} = context.workspace
   const tracker = trackerOf(context)
-  const before = await tracker.look('before', context.signal)
+  const before = await tracker.look('before', {signal: context.signal})
   return {
     hasChanged(path) {
       const stamp = stampOf(join(root, path))

@@ -27,6 +27,13 @@ export interface Look extends Layout {
 /** Before or after a command or another agent's turn, or for the search for secrets. */
 type Purpose = 'before' | 'after' | 'search'
 
+interface LookOptions {
+  /** Without it there is no limit to the number of folders either, as after a command. */
+  readonly signal?: AbortSignal
+  /** Nothing has been added since `survey`, so the folders need no second reading. */
+  readonly isSurveyed?: boolean
+}
+
 /** Node stats this many files in about the time that it takes to start git. */
 const MAX_LOOSE = 2000
 /** Git may compare times in whole seconds, and the coarsest clock has two. */
@@ -87,18 +94,19 @@ export class Tracker {
   /** Reads only folders. With no `signal` it has no limit either, as after a command. */
   async survey(signal?: AbortSignal): Promise<Survey> {
     // So that the next run finds something in the cache, even if no command of this one may write.
-    if (!this.#known) return (await this.look(signal ? 'before' : 'after', signal)).survey
+    if (!this.#known) return (await this.look(signal ? 'before' : 'after', {signal})).survey
     return surveyOf(await this.#list(signal))
   }
 
-  look(purpose: Purpose, signal?: AbortSignal): Promise<Look> {
+  look(purpose: Purpose, options: LookOptions = {}): Promise<Look> {
+    const {signal} = options
     const looking = this.#queue.then(async () => {
       const loan = this.#loan
       // Several searches may follow one command, but one look never serves two commands.
       if (purpose !== 'search' || loan?.to !== purpose) this.#loan = undefined
       const lent = loan?.to === purpose && performance.now() < loan.until && (await this.#ifStill(purpose, signal))
       if (lent) return lent
-      this.#last = await this.#look(signal)
+      this.#last = await this.#look(options)
       if (this.#known?.index) this.#loan = {to: LENDS_TO[purpose], until: performance.now() + LENT_MS}
       return this.#last
     })
@@ -119,7 +127,7 @@ export class Tracker {
     return (this.#listings = await listChanged(this.#context.workspace.root, this.#listings, limits))
   }
 
-  async #look(signal?: AbortSignal): Promise<Look> {
+  async #look({signal, isSurveyed}: LookOptions): Promise<Look> {
     const {root} = this.#context.workspace
     const git = await this.git
     const at = Date.now()
@@ -127,7 +135,7 @@ export class Tracker {
     const index = earlier?.index
     // If git fails, every file of the index is compared here.
     const asking = index?.differing(git).catch(() => [...index.stamps().keys()])
-    const listings = await this.#list(signal)
+    const listings = isSurveyed ? this.#listings : await this.#list(signal)
     const survey = surveyOf(listings)
     const repositories = await repositoriesIn(root, survey)
     const sources = this.#last?.ignored.sources ?? {answers: earlier?.answers}

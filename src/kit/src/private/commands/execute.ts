@@ -64,7 +64,7 @@ async function executeUnder(
   for (const step of mayWrite ? containment.corrections : [])
     warnings.push(...(await step(after, localDisk)).map(correct))
   await lease.release()
-  const changes = await watch.changes()
+  const changes = await watch.changes({wasCorrected: warnings.length > 0})
   const blocked = await monitor.report(request.passThrough ? undefined : output(), ending)
   return finish({...blocked, ...changes, warnings: [...warnings, ...blocked.warnings]})
 }

@@ -20,10 +20,10 @@ function isSearched(folder: string, look: Look): boolean {
 /** Each call of what it returns names the workspace's files that may have changed since the call before, or since now. */
 export async function followChanges(context: RunContext): Promise<() => Promise<string[]>> {
   const tracker = trackerOf(context)
-  let last = await tracker.look('search', context.signal)
+  let last = await tracker.look('search', {signal: context.signal})
   return async () => {
     const from = last
-    const to = await tracker.look('search', context.signal)
+    const to = await tracker.look('search', {signal: context.signal})
     last = to
     // An env file may be a link to one outside, which is not watched.
     const paths = new Set([...to.survey.secrets, ...differencesBetween(from, to).keys(), ...inChangedFolders(from, to)])
