@@ -23,7 +23,7 @@ export const POWERS = {
       ...plugin('patch', 'fix/commits/branch', 'fix/commits/repository'),
       ...plugin('chat', 'subagents/copy'),
       // Git again, to find what a command changed.
-      ...kit('changes/earlier-contents', 'changes/ignored', 'changes/repositories', 'changes/stamp-index'),
+      ...kit('changes/blobs', 'changes/ignored', 'changes/repositories', 'changes/stamp-index'),
       // This program again, or a thread of it.
       ...kit('scanning/isolation/parent', 'threads'),
       ...host('completions/follow'),

@@ -6,6 +6,7 @@ import {sha256Hex} from '../digest.ts'
 import type {Listing} from '../sandbox/survey.ts'
 import {cacheFiles, type ConfinedFolder} from '../storage/confined-folder.ts'
 import {orUndefined} from '../storage/disk.ts'
+import {SECRET_RULES} from '../workspace/secret-files.ts'
 import type {GitAnswers} from './ignored.ts'
 import {INDEX_PREFIX, StampIndex} from './stamp-index.ts'
 import type {Stamp} from './stamps.ts'
@@ -37,8 +38,7 @@ export class LookCache {
     this.folder = join(directories.cache, 'workspaces', sha256Hex(workspace.root).slice(0, 32))
     this.#files = cacheFiles(directories)
     this.#file = join(this.folder, 'look.json')
-    // Another build may take other names for secret.
-    this.#build = `${productVersion} ${statSync(import.meta.filename).mtimeMs}`
+    this.#build = `${productVersion} ${SECRET_RULES}`
   }
 
   read(): CachedLook | undefined {
@@ -54,6 +54,15 @@ export class LookCache {
         answers: new Map(stored.answers),
       }
     })
+  }
+
+  /** Something else that has been worked out about the workspace. */
+  kept(name: string): Buffer | undefined {
+    return orUndefined(() => readFileSync(join(this.folder, name)))
+  }
+
+  keep(name: string, data: Buffer): void {
+    orUndefined(() => this.#files.replace(join(this.folder, name), data))
   }
 
   /** Where it cannot be written, the next run reads the folders again. */

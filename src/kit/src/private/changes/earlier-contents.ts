@@ -2,11 +2,13 @@
 // known to be what a repository's index says, or copied. The copies are in memory only.
 import {join} from 'node:path'
 import type {FileContent} from '@terminal221b/contracts'
-import {type GitContext, withoutFilters} from '../git/invocation.ts'
+import type {GitContext} from '../git/invocation.ts'
 import {namesOf, pathIn} from '../sandbox/survey.ts'
+import {orUndefined} from '../storage/disk.ts'
 import {formatBytes, MB} from '../text/sizes.ts'
-import type {Ignored} from './ignored.ts'
-import {askIn, type Repository, rowsOf} from './repositories.ts'
+import {type BlobTable, readBlobs, tableOf, unmodifiedFiles} from './blobs.ts'
+import {type Bookmark, bookmarkOf, changedSince} from './bookmark.ts'
+import type {LookCache} from './cache.ts'
 import {contentOf, modeOf, sizeOf, type Stamp, stampOf} from './stamps.ts'
 import {differencesBetween, type Look} from './tracker.ts'
 import {UNWATCHED} from './watched-files.ts'
@@ -19,44 +21,31 @@ const MAX_COPIED_BYTES = 64 * MB
 const SMALL = {files: 1000, bytes: 8 * MB}
 /** With more changes than this since git was asked, as after a checkout, it is asked again. */
 const MAX_DRIFT = 500
-/** Git stores these files in another form, as it does those of Git LFS. */
-const CONVERTED = ['.', ':(exclude,attr:!filter !ident !working-tree-encoding)']
-/** A row of `ls-files -v --stage` for a merged file or link that git compares: not skip-worktree or assume-unchanged. */
-const COMPARED = /^H 1[02]\d{4} (\w+) 0\t(.*)/s
+const RULE_FILE = /(^|\/)\.gitignore$/
+const GATHERED = 'blobs'
+/** Git may drop an object that nothing has led to for two weeks. */
+const TRUSTED_MS = 86_400_000
 
-interface Blobs {
-  readonly repository: Repository
-  /** By path from the workspace's root. */
-  readonly ids: ReadonlyMap<string, string>
+/** What asking git has shown, as it is kept for the next run. The table of blobs follows it in the same file. */
+interface Gathered {
+  readonly at: number
+  readonly bookmark: Bookmark
+  readonly toCopy: string[]
 }
 
 /** Where to find each file as it was at one look. */
 export interface EarlierContents {
   readonly look: Look
   readonly copies: ReadonlyMap<string, {readonly stamp: Stamp; readonly content: FileContent}>
-  readonly blobs: readonly Blobs[]
+  readonly blobs: BlobTable
   /** The files that have changed since git was asked. */
   readonly drifted: ReadonlySet<string>
 }
 
 interface Means {
   readonly git: GitContext
+  readonly cache: LookCache
   readonly isPrivate: (path: string) => boolean
-}
-
-async function blobsOf(repository: Repository, git: GitContext): Promise<Blobs> {
-  const env = await withoutFilters(git, join(git.workspace.root, repository.top)).catch(() => undefined)
-  const list = (...args: string[]): Promise<Uint8Array | undefined> =>
-    askIn(repository, ['ls-files', '-z', ...args], git, {env})
-  const lists = env ? [list('-v', '--stage'), list('--modified'), list('--', ...CONVERTED)] : []
-  const [staged, modified, converted] = await Promise.all(lists)
-  const unlike = new Set([...rowsOf(modified), ...rowsOf(converted)])
-  const ids = new Map<string, string>()
-  for (const row of modified && converted ? rowsOf(staged) : []) {
-    const [, id, path = ''] = COMPARED.exec(row) ?? []
-    if (id && !unlike.has(path)) ids.set(pathIn(repository.top, path), id)
-  }
-  return {repository, ids}
 }
 
 /** The shallowest first, up to one more than `limit`. */
@@ -91,58 +80,48 @@ function withCopiesOf(paths: readonly string[], kept: EarlierContents['copies'],
   return copies
 }
 
-async function gather(look: Look, {git, isPrivate}: Means): Promise<EarlierContents> {
+async function gather(look: Look, {git, isPrivate, cache}: Means): Promise<EarlierContents> {
   const {root} = git.workspace
   const all = unignoredFiles(look, SMALL.files, isPrivate)
   const isSmall =
     all.length <= SMALL.files && stampsOf(all, root).reduce((sum, {stamp}) => sum + sizeOf(stamp), 0) <= SMALL.bytes
-  const blobs: Blobs[] = []
-  for (const repository of isSmall ? [] : look.repositories)
-    if (!look.ignored.hasFolder(repository.top)) blobs.push(await blobsOf(repository, git))
-  const skip = (path: string): boolean => blobs.some(({ids}) => ids.has(path)) || isPrivate(path)
-  const copies = withCopiesOf(isSmall ? all : unignoredFiles(look, MAX_COPIES, skip), new Map(), root)
-  return {look, blobs, copies, drifted: new Set()}
+  if (isSmall) return {look, blobs: tableOf(new Map()), copies: withCopiesOf(all, new Map(), root), drifted: new Set()}
+  const tops = look.repositories.map(({top}) => top).filter((top) => !look.ignored.hasFolder(top))
+  const unmodified = await unmodifiedFiles(tops, git)
+  const toCopy = unignoredFiles(look, MAX_COPIES, (path) => unmodified.has(path) || isPrivate(path))
+  const blobs = tableOf(unmodified)
+  const gathered: Gathered = {at: look.at, bookmark: {...bookmarkOf(look), unwatched: []}, toCopy}
+  if (look.index) cache.keep(GATHERED, Buffer.concat([Buffer.from(JSON.stringify(gathered)), blobs]))
+  return {look, blobs, copies: withCopiesOf(toCopy, new Map(), root), drifted: new Set()}
 }
 
-const isRuleFile = (path: string, ignored: Ignored): boolean =>
-  /(^|\/)\.gitignore$/.test(path) && !ignored.hasFile(path)
+/** What an earlier run gathered, and the files that have changed since. */
+function resume(look: Look, {git, isPrivate, cache}: Means): {last: EarlierContents; changed: string[]} | undefined {
+  const stored = look.index && cache.kept(GATHERED)
+  if (!stored) return undefined
+  const blobs = stored.subarray(stored.indexOf(0))
+  const gathered = orUndefined(() => JSON.parse(stored.toString('utf8', 0, stored.indexOf(0))) as Gathered)
+  const changed = gathered && look.at - gathered.at < TRUSTED_MS && changedSince(gathered.bookmark, look)
+  if (!changed) return undefined
+  const toCopy = gathered.toCopy.filter((path) => !isPrivate(path))
+  return {last: {look, blobs, copies: withCopiesOf(toCopy, new Map(), git.workspace.root), drifted: new Set()}, changed}
+}
 
-/** With `last`, only the files that have changed since are read. */
+/** With `known`, or what an earlier run has left in the cache, only the files that have changed since are read. */
 export async function keepContents(
   look: Look,
-  last: EarlierContents | undefined,
+  known: EarlierContents | undefined,
   means: Means,
 ): Promise<EarlierContents> {
-  if (!last) return gather(look, means)
-  const changed = [...differencesBetween(last.look, look).keys()]
+  const since = known ? {last: known, changed: [...differencesBetween(known.look, look).keys()]} : resume(look, means)
+  if (!since) return gather(look, means)
+  const {last, changed} = since
   const counted = changed.filter((path) => !look.ignored.hasFile(path) && !means.isPrivate(path))
-  const isTracked = (path: string): boolean => last.blobs.some(({ids}) => ids.has(path))
-  const drifted = new Set([...last.drifted, ...changed.filter(isTracked)])
-  if (Math.max(drifted.size, counted.length) > MAX_DRIFT || changed.some((path) => isRuleFile(path, look.ignored)))
-    return gather(look, means)
+  const drifted = new Set([...last.drifted, ...counted])
+  if (drifted.size > MAX_DRIFT || counted.some((path) => RULE_FILE.test(path))) return gather(look, means)
   const copies = new Map(last.copies)
   for (const path of changed) copies.delete(path)
   return {look, blobs: last.blobs, drifted, copies: withCopiesOf(counted, copies, means.git.workspace.root)}
-}
-
-async function readBlobs(
-  repository: Repository,
-  ids: readonly string[],
-  git: GitContext,
-): Promise<Map<string, Buffer>> {
-  const input = `${[...new Set(ids)].join('\n')}\n`
-  const output = Buffer.from(
-    (await askIn(repository, ['--no-replace-objects', 'cat-file', '--batch'], git, {input})) ?? [],
-  )
-  const blobs = new Map<string, Buffer>()
-  for (let at = 0, end; (end = output.indexOf('\n', at)) !== -1;) {
-    const [id = '', type, size] = output.toString('latin1', at, end).split(' ')
-    at = end + 1
-    if (size === undefined) continue
-    if (type === 'blob') blobs.set(id, output.subarray(at, at + Number(size)))
-    at += Number(size) + 1
-  }
-  return blobs
 }
 
 /** Git may store with line feeds what it checks out with CRLF. The file's size tells. */
@@ -159,7 +138,7 @@ export async function recallContents(
   git: GitContext,
 ): Promise<Map<string, FileContent | string>> {
   const found = new Map<string, FileContent | string>()
-  const uncopied: [string, Stamp][] = []
+  const uncopied: string[] = []
   for (const [path, stamp] of stamps) {
     const copy = copies.get(path)
     if (copy?.stamp === stamp) found.set(path, copy.content)
@@ -167,20 +146,10 @@ export async function recallContents(
     else if (sizeOf(stamp) > MAX_FILE_BYTES) found.set(path, TOO_LARGE)
     else {
       found.set(path, 'Git does not hold it as it was (it is new, edited or in Git LFS), and it could not be copied.')
-      if (!drifted.has(path)) uncopied.push([path, stamp])
+      if (!drifted.has(path)) uncopied.push(path)
     }
   }
-  for (const {repository, ids} of blobs) {
-    const own = uncopied.filter(([path]) => ids.has(path))
-    if (own.length === 0) continue
-    const idOf = (path: string): string => ids.get(path) ?? ''
-    const read = await readBlobs(
-      repository,
-      own.map(([path]) => idOf(path)),
-      git,
-    )
-    for (const [path, stamp] of own)
-      found.set(path, checkedOut(read.get(idOf(path)), stamp) ?? 'Git no longer holds it as it was.')
-  }
+  for (const [path, blob] of await readBlobs(uncopied, blobs, git))
+    found.set(path, checkedOut(blob, stamps.get(path) ?? '') ?? 'Git no longer holds it as it was.')
   return found
 }

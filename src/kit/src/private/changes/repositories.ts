@@ -24,7 +24,7 @@ export async function steadyGit(context: RunContext): Promise<GitContext> {
 
 /** Git's output in a repository. Undefined if there is no git, or it fails. */
 export async function askIn(
-  {top}: Repository,
+  {top}: Pick<Repository, 'top'>,
   args: readonly string[],
   context: GitContext,
   options: GitOptions = {},

@@ -17,7 +17,7 @@ interface Step {
 }
 
 /** The workspace at one moment. */
-export interface Look extends Layout {
+export interface Look extends Layout, Stamps {
   readonly survey: Survey
   readonly repositories: readonly Repository[]
   readonly ignored: Ignored
@@ -63,8 +63,8 @@ function entriesRead(now: Listings, earlier: Listings | undefined): number {
 
 /** Follows a local workspace's files, at a cost that is set by git's and not by Node's. */
 export class Tracker {
+  readonly cache: LookCache
   readonly #context: RunContext
-  readonly #cache: LookCache
   readonly #ownFolders: string[]
   #git: Promise<GitContext> | undefined
   #listings: Listings
@@ -77,8 +77,8 @@ export class Tracker {
     const {config, data, state, cache} = context.directories
     const {root} = context.workspace
     this.#context = context
-    this.#cache = new LookCache(context)
-    this.#known = this.#cache.read()
+    this.cache = new LookCache(context)
+    this.#known = this.cache.read()
     this.#listings = this.#known?.listings ?? new Map()
     this.#ownFolders = [config, data, state, cache]
       .map((folder) => orUndefined(() => realPathOf(folder)) ?? folder)
@@ -151,11 +151,11 @@ export class Tracker {
     this.#known = {...now, ...stamps, answers}
     const isAsked = [...answers].some(([top, answer]) => earlier?.answers.get(top) !== answer)
     const isWorthKeeping = stamps.index !== index || (index && isAsked)
-    if (isWorthKeeping || entriesRead(listings, earlier?.listings) > MAX_LOOSE) this.#cache.write(this.#known)
+    if (isWorthKeeping || entriesRead(listings, earlier?.listings) > MAX_LOOSE) this.cache.write(this.#known)
 
     const step = {}
     if (this.#last) this.#last.step.next = {differences, step}
-    return {...now, survey, repositories, ignored, step}
+    return {...now, ...stamps, survey, repositories, ignored, step}
   }
 
   /** Moves the loose stamps to a new index, once there are enough of them. */
@@ -171,7 +171,7 @@ export class Tracker {
       if (stamp) (isSettled(stamp) ? settled : recent).set(path, stamp)
     }
     for (const path of settled.keys()) if (!isWatched(path)) settled.delete(path)
-    return orUndefined(() => ({index: StampIndex.write(settled, this.#cache.folder), loose: recent})) ?? {index, loose}
+    return orUndefined(() => ({index: StampIndex.write(settled, this.cache.folder), loose: recent})) ?? {index, loose}
   }
 }
 

@@ -119,7 +119,11 @@ export async function prepareUndo(
   ])
   const isPrivate = (path: string): boolean => isHidden(path) || tracker.isOurs(path)
   const last = lastKept.get(tracker)
-  const earlier = await keepContents(before, last && last.look.at <= before.at ? last : undefined, {git, isPrivate})
+  const earlier = await keepContents(before, last && last.look.at <= before.at ? last : undefined, {
+    git,
+    isPrivate,
+    cache: tracker.cache,
+  })
   lastKept.set(tracker, earlier)
 
   return async (differences, after) => {

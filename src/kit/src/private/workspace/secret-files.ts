@@ -13,6 +13,9 @@ const SECRET_NAMES = [
 /** Env templates name the variables and are meant to be committed. */
 const TEMPLATE = /^\.env\.(example|sample|template|dist)$/
 
+/** For a cache of what `isSecretFile` said, which is void if this differs. */
+export const SECRET_RULES = [...SECRET_FOLDERS, ...SECRET_NAMES, TEMPLATE].join()
+
 /** Whether a file exists to hold secrets, going by its path. Such a file is never sent, patched or shown to a command. */
 export function isSecretFile(path: string): boolean {
   const folders = path.toLowerCase().split('/')

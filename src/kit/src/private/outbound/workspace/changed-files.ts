@@ -1,14 +1,30 @@
-import type {RunContext} from '@terminal221b/contracts'
+import {readFileSync, statSync} from 'node:fs'
+import {hasCode, type RunContext} from '@terminal221b/contracts'
+import {type Bookmark, bookmarkOf, changedSince, inChangedFolders} from '../../changes/bookmark.ts'
 import {differencesBetween, type Look, trackerOf} from '../../changes/tracker.ts'
-import {folderOf, holdsFile, namesOf, pathIn, UNSURVEYED} from '../../sandbox/survey.ts'
+import {folderOf, holdsFile, UNSURVEYED} from '../../sandbox/survey.ts'
+import {cacheFiles} from '../../storage/confined-folder.ts'
+import {orUndefined} from '../../storage/disk.ts'
+import {progressPath} from './recent-search.ts'
 
-/** In a folder that is too large to watch, a file that is rewritten in place goes unseen until an entry changes there. */
-function* inChangedFolders(from: Look, to: Look): Generator<string> {
-  for (const folder of to.unwatched) {
-    const listing = to.listings.get(folder)
-    if (listing !== from.listings.get(folder)) for (const name of namesOf(listing)) yield pathIn(folder, name)
-  }
+/** What a search leaves for the next run's. It has paths, and never a value. */
+export interface Progress {
+  /** The files that hold secrets, and those yet to be read. */
+  readonly toRead: string[]
+  /** What it warned of, by subject. */
+  readonly gaps: [string, string][]
 }
+
+interface Stored extends Progress {
+  readonly build: string
+  /** When every file was last listed. */
+  readonly listedAt: number
+  readonly bookmark: Bookmark
+}
+
+/** After this, a new run lists every file, and so sees what was rewritten in a folder that is too large to watch. */
+const TRUSTED_MS = 3_600_000
+const WORTH_SAVING = 200
 
 function isSearched(folder: string, look: Look): boolean {
   if (folder === '') return true
@@ -17,16 +33,65 @@ function isSearched(folder: string, look: Look): boolean {
   return !isCache && !isPackages && isSearched(folderOf(folder), look)
 }
 
-/** Each call of what it returns names the workspace's files that may have changed since the call before, or since now. */
-export async function followChanges(context: RunContext): Promise<() => Promise<string[]>> {
-  const tracker = trackerOf(context)
-  let last = await tracker.look('search', {signal: context.signal})
-  return async () => {
-    const from = last
-    const to = await tracker.look('search', {signal: context.signal})
-    last = to
+/** Spares the search of a large local workspace from listing every file each time. */
+export class ChangedFiles {
+  readonly #context: RunContext
+  readonly #path: string
+  /** Undefined if nothing may be kept between runs. */
+  readonly #build: string | undefined
+  #last: Look | undefined
+  #listedAt = 0
+  #unsaved = 0
+
+  /** The user's own rules may change with any TOML file, so a search under them is not carried over. */
+  constructor(context: RunContext, hasOwnRules: boolean) {
+    this.#context = context
+    this.#path = progressPath(context.workspace.root, context.directories)
+    this.#build = hasOwnRules ? undefined : `${context.productVersion} ${statSync(import.meta.filename).mtimeMs}`
+  }
+
+  /** The files to look at since the last search, this run's or another's. Undefined if that is all of them. */
+  async next(): Promise<Progress | undefined> {
+    const from = this.#last
+    const to = await trackerOf(this.#context)
+      .look('search', {signal: this.#context.signal})
+      .catch((error: unknown) => {
+        if (!hasCode(error, 'limit_exceeded')) throw error
+      })
+    this.#last = to || undefined
+    const stored = from ? undefined : this.#read()
+    const bookmark = from ? bookmarkOf(from) : stored?.bookmark
+    const changed = to && bookmark && (from ? [...differencesBetween(from, to).keys()] : changedSince(bookmark, to))
+    if (!to || !bookmark || !changed) {
+      this.#listedAt = Date.now()
+      this.#unsaved = Infinity
+      return undefined
+    }
+    const touched = [...changed, ...inChangedFolders(bookmark, to)]
+    this.#listedAt = stored?.listedAt ?? this.#listedAt
+    this.#unsaved += bookmark.index === to.index?.name ? touched.length : Infinity
     // An env file may be a link to one outside, which is not watched.
-    const paths = new Set([...to.survey.secrets, ...differencesBetween(from, to).keys(), ...inChangedFolders(from, to)])
-    return [...paths].filter((path) => isSearched(folderOf(path), to))
+    const paths = [...to.survey.secrets, ...touched].filter((path) => isSearched(folderOf(path), to))
+    return {toRead: [...(stored?.toRead ?? []), ...paths], gaps: stored?.gaps ?? []}
+  }
+
+  /** Call it once the files that `next` named have been searched. */
+  save(progress: Progress): void {
+    if (!this.#build || !this.#last || this.#unsaved < WORTH_SAVING) return
+    this.#unsaved = 0
+    const stored: Stored = {...progress, build: this.#build, listedAt: this.#listedAt, bookmark: bookmarkOf(this.#last)}
+    orUndefined(() => cacheFiles(this.#context.directories).replace(this.#path, JSON.stringify(stored)))
+  }
+
+  /** After a search that was cut short, the next starts from the last that was saved. */
+  forget(): void {
+    this.#last = undefined
+  }
+
+  #read(): Stored | undefined {
+    const stored = orUndefined(() => JSON.parse(readFileSync(this.#path, 'utf8')) as Stored)
+    return this.#build && stored?.build === this.#build && Date.now() - stored.listedAt < TRUSTED_MS
+      ? stored
+      : undefined
   }
 }

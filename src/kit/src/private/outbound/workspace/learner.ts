@@ -46,12 +46,8 @@ export class Learner {
   async #open(folder: string): Promise<WorkspaceSearch> {
     const {workspace, signal} = this.#context
     const {WorkspaceSearch, localSource} = await import('./search.ts')
-    const isWorkspace = folder === workspace.root
-    const follow: FileSource['follow'] = async () => (await import('./changed-files.ts')).followChanges(this.#context)
     const source =
-      isWorkspace && this.#remoteSource
-        ? await this.#remoteSource()
-        : {...localSource(folder, signal), follow: isWorkspace ? follow : undefined}
+      folder === workspace.root && this.#remoteSource ? await this.#remoteSource() : localSource(folder, signal)
     return new WorkspaceSearch({folder, source, ownRules: await this.#ownRules}, this.#redactor, this.#context)
   }
 }

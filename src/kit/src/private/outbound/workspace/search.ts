@@ -1,11 +1,13 @@
-import {counted, hasCode, oneLine, type RunContext} from '@terminal221b/contracts'
+import {existsSync} from 'node:fs'
+import {counted, oneLine, type RunContext} from '@terminal221b/contracts'
 import {findSecretsToRedact} from '../../secrets/find-secrets.ts'
 import {decodeText, isBinary, markedEncoding} from '../../text/decode.ts'
 import {formatBytes, MB} from '../../text/sizes.ts'
 import {isSecretFile} from '../../workspace/secret-files.ts'
 import type {Redactor} from '../redactor.ts'
+import type {ChangedFiles} from './changed-files.ts'
 import {CleanFiles} from './clean-files.ts'
-import {recentlyFound, recordFound} from './recent-search.ts'
+import {noteLarge, progressPath, recentlyFound, recordFound} from './recent-search.ts'
 import {type FileSource, type ListedFile, MAX_FILES, urgencyOf} from './source.ts'
 
 export {localSource} from './local-source.ts'
@@ -16,10 +18,6 @@ const SNIFFED_BYTES = 8000
 /** A larger workspace takes long enough to list that steps which follow each other at once share one listing. */
 const ALWAYS_LISTED = 1000
 const FRESH_MS = 1000
-
-function unlessTooLarge(error: unknown): undefined {
-  if (!hasCode(error, 'limit_exceeded')) throw error
-}
 
 export interface Searched {
   readonly folder: string
@@ -38,12 +36,12 @@ export class WorkspaceSearch {
   #clean: CleanFiles | undefined
   readonly #stampByPath = new Map<string, string>()
   readonly #holding = new Set<string>()
-  readonly #said = new Set<string>()
+  readonly #said = new Map<string, string>()
   #queue: Promise<unknown> = Promise.resolve()
   #waiting: Promise<void> | undefined
   #freshUntil = 0
   #isLarge = false
-  #changedFiles: (() => Promise<string[]>) | undefined
+  #changes: ChangedFiles | undefined
   /** Those that the last search left unread. */
   #overdue: string[] = []
 
@@ -59,7 +57,7 @@ export class WorkspaceSearch {
     if (!changed && performance.now() < this.#freshUntil) return
     // A search that is under way may have passed the file that changed. All who come meanwhile share the next one.
     this.#waiting ??= this.#queue.then(() => this.#search())
-    this.#queue = this.#waiting.catch(() => undefined)
+    this.#queue = this.#waiting.catch(() => this.#changes?.forget())
     await this.#waiting
   }
 
@@ -81,9 +79,9 @@ export class WorkspaceSearch {
     const {files, isWhole} = await this.#list()
     if (files.length > MAX_FILES)
       this.#say('files', `The workspace has over ${counted(MAX_FILES, 'file')}, and the deepest were not searched`)
-    const clean = (this.#clean ??= new CleanFiles(this.#folder, this.#rulesAmong(files), this.#context))
+    if (isWhole) this.#clean ??= new CleanFiles(this.#folder, this.#rulesAmong(files), this.#context)
     const unread = files
-      .filter(({path, stamp}) => !clean.has(stamp) && this.#stampByPath.get(path) !== stamp)
+      .filter(({path, stamp}) => !this.#clean?.has(stamp) && this.#stampByPath.get(path) !== stamp)
       .map((file) => ({file, urgency: urgencyOf(file.path)}))
       .sort((a, b) => a.urgency - b.urgency)
       .map(({file}) => file)
@@ -106,20 +104,27 @@ export class WorkspaceSearch {
     if (filesRead < wanted.length)
       this.#say('bytes', `${counted(wanted.length - filesRead, 'file')} of this large workspace are yet to be searched`)
     this.#overdue = wanted.filter(({isUnsettled}, index) => index >= filesRead || isUnsettled).map(({path}) => path)
-    if (isWhole) clean.save(files.map(({stamp}) => stamp))
+    if (isWhole) this.#clean?.save(files.map(({stamp}) => stamp))
+    const gaps = [...this.#said].filter(([subject]) => subject !== 'bytes')
+    this.#changes?.save({toRead: [...this.#holding, ...this.#overdue], gaps})
     this.#freshUntil = this.#isLarge ? performance.now() + FRESH_MS : 0
   }
 
-  /** A large workspace is listed once, and from then on only what has changed. */
+  /** In a large workspace of this machine, only what has changed since the last search. */
   async #list(): Promise<{files: ListedFile[]; isWhole: boolean}> {
-    if (this.#changedFiles) {
-      const paths = new Set([...(await this.#changedFiles()), ...this.#overdue])
+    const {workspace, directories} = this.#context
+    const canFollow = this.#folder === workspace.root && !workspace.remote
+    if (canFollow && !this.#changes && (this.#isLarge ||= existsSync(progressPath(this.#folder, directories))))
+      this.#changes = new (await import('./changed-files.ts')).ChangedFiles(this.#context, this.#ownRules !== undefined)
+    const since = await this.#changes?.next()
+    if (since) {
+      for (const [subject, gap] of since.gaps) this.#say(subject, gap)
+      const paths = new Set([...since.toRead, ...this.#overdue])
       return {files: await this.#source.list([...paths].slice(0, MAX_FILES + 1)), isWhole: false}
     }
-    // Before the listing, so that no change falls between the two. A run that searches only once is spared it.
-    if (this.#isLarge) this.#changedFiles = await this.#source.follow?.().catch(unlessTooLarge)
     const files = await this.#source.list()
-    this.#isLarge = files.length > ALWAYS_LISTED
+    this.#isLarge ||= files.length > ALWAYS_LISTED
+    if (canFollow && this.#isLarge && !this.#changes) noteLarge(this.#folder, directories)
     return {files, isWhole: true}
   }
 
@@ -151,7 +156,7 @@ export class WorkspaceSearch {
 
   #say(subject: string, gap: string): void {
     if (this.#said.has(subject)) return
-    this.#said.add(subject)
+    this.#said.set(subject, gap)
     this.#context.terminal.warn(`${gap} for secrets. A value from there is redacted only where a rule recognises it.`)
   }
 }

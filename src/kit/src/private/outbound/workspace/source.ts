@@ -18,8 +18,6 @@ export interface FileSource {
   readonly bytesAtOnce: number
   /** It may stop once it has more than `MAX_FILES`, and may leave out all but `wanted`. */
   list(wanted?: readonly string[]): Promise<ListedFile[]>
-  /** If it can follow changes: what it returns names the files that may have changed since it was last called. */
-  follow?(): Promise<() => Promise<string[]>>
   /** Undefined for a file that is gone or unreadable. The bytes hold only until the next file is asked for. */
   read(files: readonly ListedFile[]): AsyncIterable<[ListedFile, Buffer | undefined]>
 }
