@@ -31,7 +31,7 @@ export const POWERS = {
       // The package manager's index, and the browser for logging in.
       ...plugin('setup', 'toolchain/plan', 'auth/redirect'),
       // Programs that the user named, by a flag or in trusted config. docs/reference/threat-model.md lists them.
-      ...plugin('security', 'analyzers/workbench'),
+      ...plugin('security', 'analyzers/scratch-folder'),
       ...plugin('agents', 'acp/client/agent-process', 'exec/launch'),
       ...plugin('chat', 'mcp/stdio-link'),
       ...plugin('providers', 'local/server'),

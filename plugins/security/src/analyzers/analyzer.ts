@@ -1,6 +1,6 @@
 import {CliError, type Scanner, type ScanReport} from '@terminal221b/contracts'
 import type {FindingKind} from '@terminal221b/contracts/records/finding'
-import type {Workbench} from './workbench.ts'
+import type {ScratchFolder} from './scratch-folder.ts'
 
 /** Someone else's program, and how to make a report from it. */
 export interface Analyzer {
@@ -8,7 +8,7 @@ export interface Analyzer {
   /** Completes "Install it with". */
   readonly install: string
   readonly kinds: readonly FindingKind[]
-  analyze(bench: Workbench): Promise<ScanReport>
+  analyze(scratch: ScratchFolder): Promise<ScanReport>
 }
 
 export function scannerFor({program, install, kinds, analyze}: Analyzer): Scanner {
@@ -19,14 +19,14 @@ export function scannerFor({program, install, kinds, analyze}: Analyzer): Scanne
       if (!context.processes.find(program)) {
         throw new CliError('program_missing', `${program} is not on PATH.`, [`Install it with ${install}.`])
       }
-      const {Workbench} = await import('./workbench.ts')
-      const bench = new Workbench(program, request, context)
+      const {ScratchFolder} = await import('./scratch-folder.ts')
+      const scratch = new ScratchFolder(program, request, context)
       try {
-        const {findings, skipped = [], failed = []} = await analyze(bench)
+        const {findings, skipped = [], failed = []} = await analyze(scratch)
         request.progress(request.files.length)
-        return {findings, skipped: [...bench.skipped, ...skipped], failed: [...bench.failed, ...failed]}
+        return {findings, skipped: [...scratch.skipped, ...skipped], failed: [...scratch.failed, ...failed]}
       } finally {
-        bench.remove()
+        scratch.remove()
       }
     },
   }

@@ -3,7 +3,7 @@ import {scannerFor} from './analyzer.ts'
 import {BANDIT_TITLES} from './bandit-titles.ts'
 import {COPIES} from './copies.ts'
 import {HARD_CODED_CREDENTIALS, severityNamed, titleFromName} from './reports.ts'
-import type {Workbench} from './workbench.ts'
+import type {ScratchFolder} from './scratch-folder.ts'
 
 interface BanditReport {
   readonly results: {
@@ -33,11 +33,11 @@ const NARROWER_CWE: Readonly<Record<string, string>> = {
   B701: 'CWE-79',
 }
 
-async function analyze(bench: Workbench): Promise<ScanReport> {
-  const copies = await bench.copyNumbered(bench.request.files.filter((path) => /\.pyw?$/.test(path)))
+async function analyze(scratch: ScratchFolder): Promise<ScanReport> {
+  const copies = await scratch.copyNumbered(scratch.request.files.filter((path) => /\.pyw?$/.test(path)))
   if (copies.size === 0) return {findings: []}
   const args = ['--quiet', '--format=json', '--ignore-nosec', '--recursive', COPIES]
-  const {results, errors} = await bench.report<BanditReport>('results', args)
+  const {results, errors} = await scratch.report<BanditReport>('results', args)
   const findings = results.flatMap(({filename, line_number, test_id, test_name, issue_severity, issue_cwe}) => {
     const cwe = NARROWER_CWE[test_id] ?? (issue_cwe?.id ? `CWE-${issue_cwe.id}` : undefined)
     return copies.about(filename, {

@@ -8,7 +8,7 @@ import {type Match, severityOfScore, titleFrom} from '../dependencies/advisories
 import {describeMatches} from '../dependencies/describe.ts'
 import {scannerFor} from './analyzer.ts'
 import {reportIn} from './reports.ts'
-import type {Workbench} from './workbench.ts'
+import type {ScratchFolder} from './scratch-folder.ts'
 
 interface Vulnerability {
   readonly advisory: {
@@ -45,26 +45,30 @@ function noDatabase(database: string): CliError {
 }
 
 /** The JSON report has only each advisory's CVSS vector. The SARIF one, new in 0.22, has the score. */
-async function scoresOf(bench: Workbench, args: readonly string[]): Promise<Map<string, number>> {
-  const {stdout} = await bench.run([...args, '--format=sarif'])
+async function scoresOf(scratch: ScratchFolder, args: readonly string[]): Promise<Map<string, number>> {
+  const {stdout} = await scratch.run([...args, '--format=sarif'])
   const rules = reportIn<SarifReport>(stdout, 'runs')?.runs[0]?.tool.driver.rules ?? []
   return new Map(rules.map(({id, properties}) => [id, Number(properties?.['security-severity'])]))
 }
 
 /** Undefined if the lock file does not parse. */
-async function audit(bench: Workbench, copy: string, database: string): Promise<Omit<Match, 'path'>[] | undefined> {
+async function audit(
+  scratch: ScratchFolder,
+  copy: string,
+  database: string,
+): Promise<Omit<Match, 'path'>[] | undefined> {
   const args = ['audit', '--no-fetch', '--stale', `--db=${database}`, `--file=${copy}`]
-  const result = await bench.run([...args, '--json'])
+  const result = await scratch.run([...args, '--json'])
   const report = reportIn<AuditReport>(result.stdout, 'vulnerabilities')
   if (!report) {
     const complaint = decodeText(result.stderr)
     if (complaint.includes(copy)) return undefined
     if (complaint.includes('advisory database')) throw noDatabase(database)
-    return bench.noReport(result)
+    return scratch.noReport(result)
   }
 
   const matches = [...report.vulnerabilities.list, ...Object.values(report.warnings).flat()]
-  const scores = matches.some(({advisory}) => advisory?.cvss) ? await scoresOf(bench, args) : undefined
+  const scores = matches.some(({advisory}) => advisory?.cvss) ? await scoresOf(scratch, args) : undefined
   return matches.flatMap(({advisory, package: {name, version}, versions, affected}) => {
     if (!advisory) return []
     const fixes = versions?.patched.flatMap((range) => /(?:^|>=|[~^])\s*(\d[\w.+-]*)/.exec(range)?.[1] ?? []) ?? []
@@ -88,21 +92,21 @@ function unlocked(manifests: readonly string[], lockFiles: readonly string[]): S
     .map((path) => ({path, reason: 'no Cargo.lock among the scanned files'}))
 }
 
-async function analyze(bench: Workbench): Promise<ScanReport> {
-  const named = (name: string): string[] => bench.request.files.filter((path) => posix.basename(path) === name)
+async function analyze(scratch: ScratchFolder): Promise<ScanReport> {
+  const named = (name: string): string[] => scratch.request.files.filter((path) => posix.basename(path) === name)
   const lockFiles = named('Cargo.lock')
-  const database = advisoryDatabase(bench.context)
+  const database = advisoryDatabase(scratch.context)
   if (lockFiles.length > 0 && !existsSync(join(database, 'crates'))) throw noDatabase(database)
 
-  bench.write('.cargo/audit.toml', SETTINGS)
+  scratch.write('.cargo/audit.toml', SETTINGS)
   const matches: Match[] = []
   const failed: Skipped[] = []
-  for (const [copy, path] of await bench.copyNumbered(lockFiles)) {
-    const found = await audit(bench, copy, database)
+  for (const [copy, path] of await scratch.copyNumbered(lockFiles)) {
+    const found = await audit(scratch, copy, database)
     if (found) matches.push(...found.map((finding) => ({...finding, path})))
     else failed.push({path, reason: 'does not parse as a lock file'})
   }
-  return {findings: await describeMatches(matches, bench), failed, skipped: unlocked(named('Cargo.toml'), lockFiles)}
+  return {findings: await describeMatches(matches, scratch), failed, skipped: unlocked(named('Cargo.toml'), lockFiles)}
 }
 
 const scanner: Scanner = {

@@ -1,9 +1,9 @@
 import type {ReportedFinding} from '@terminal221b/contracts'
 
-/** The folder of the workbench that an analyzer is pointed at. */
+/** The folder, inside the scratch folder, that an analyzer is pointed at. */
 export const COPIES = 'copies'
 
-/** Which requested file each copy stands for. A copy's name is its path from the workbench. */
+/** Which requested file each copy stands for. A copy's name is its path from the scratch folder. */
 export class Copies extends Map<string, string> {
   add(nameInFolder: string, path: string): string {
     const name = `${COPIES}/${nameInFolder}`

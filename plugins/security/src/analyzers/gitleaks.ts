@@ -5,7 +5,7 @@ import {decodeText} from '@terminal221b/kit/text'
 import {scannerFor} from './analyzer.ts'
 import {COPIES} from './copies.ts'
 import {HARD_CODED_CREDENTIALS, reportIn, titleFromName} from './reports.ts'
-import type {Workbench} from './workbench.ts'
+import type {ScratchFolder} from './scratch-folder.ts'
 
 interface Leak {
   readonly RuleID: string
@@ -17,21 +17,21 @@ interface Leak {
 const REPORT = 'report.json'
 const FLAGS = ['--redact', '--no-banner', '--exit-code=0', '--report-format=json', `--report-path=${REPORT}`]
 
-async function findLeaks(bench: Workbench): Promise<Leak[]> {
-  let result = await bench.run(['dir', COPIES, '--ignore-gitleaks-allow', ...FLAGS])
+async function findLeaks(scratch: ScratchFolder): Promise<Leak[]> {
+  let result = await scratch.run(['dir', COPIES, '--ignore-gitleaks-allow', ...FLAGS])
   // Versions before 8.19, which distributions still ship, have no `dir`.
   if (decodeText(result.stderr).includes('unknown command')) {
-    result = await bench.run(['detect', '--no-git', `--source=${COPIES}`, ...FLAGS])
+    result = await scratch.run(['detect', '--no-git', `--source=${COPIES}`, ...FLAGS])
   }
   // It writes a report of what it has seen even when an error ends the scan.
-  const written = result.status === 0 && (await readFile(join(bench.folder, REPORT)).catch(() => undefined))
-  return (written && reportIn<Leak[]>(written, 'length')) || bench.noReport(result)
+  const written = result.status === 0 && (await readFile(join(scratch.folder, REPORT)).catch(() => undefined))
+  return (written && reportIn<Leak[]>(written, 'length')) || scratch.noReport(result)
 }
 
-async function analyze(bench: Workbench): Promise<ScanReport> {
-  const copies = await bench.copyTree(bench.request.files)
+async function analyze(scratch: ScratchFolder): Promise<ScanReport> {
+  const copies = await scratch.copyTree(scratch.request.files)
   if (copies.size === 0) return {findings: []}
-  const findings = (await findLeaks(bench)).flatMap(({RuleID, File, StartLine}) =>
+  const findings = (await findLeaks(scratch)).flatMap(({RuleID, File, StartLine}) =>
     copies.about(File, {
       rule: RuleID,
       kind: 'secret',

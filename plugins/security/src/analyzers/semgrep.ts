@@ -6,7 +6,7 @@ import {scannerFor} from './analyzer.ts'
 import {COPIES, type Copies} from './copies.ts'
 import {HARD_CODED_CREDENTIALS, reportIn, severityNamed, titleFromName} from './reports.ts'
 import {ownRuleFiles, readRuleFile, type RuleFile} from './semgrep-rules.ts'
-import type {Workbench} from './workbench.ts'
+import type {ScratchFolder} from './scratch-folder.ts'
 
 interface SemgrepReport {
   readonly results: {
@@ -75,9 +75,9 @@ function gravestOf(findings: readonly ReportedFinding[]): ReportedFinding[] {
  * The user's rules may be for any language, and may choose files by their paths. So they get the whole tree, as a
  * project of its own, in which nothing is ignored.
  */
-async function copyProject(bench: Workbench): Promise<Copies> {
-  const copies = await bench.copyTree(bench.request.files.filter((path) => !/(?:^|\/)\.semgrepignore$/.test(path)))
-  for (const name of ['.git/HEAD', '.semgrepignore']) bench.write(`${TREE}/${name}`, '')
+async function copyProject(scratch: ScratchFolder): Promise<Copies> {
+  const copies = await scratch.copyTree(scratch.request.files.filter((path) => !/(?:^|\/)\.semgrepignore$/.test(path)))
+  for (const name of ['.git/HEAD', '.semgrepignore']) scratch.write(`${TREE}/${name}`, '')
   return copies
 }
 
@@ -93,32 +93,32 @@ function unloadable({errors}: SemgrepReport, own: readonly RuleFile[]): CliError
   )
 }
 
-async function analyze(bench: Workbench): Promise<ScanReport> {
-  const {files} = bench.request
-  const own = ownRuleFiles(bench.context)
-  const copies = await (own.length > 0 ? copyProject(bench) : bench.copyNumbered(files.filter(hasBundledRules)))
+async function analyze(scratch: ScratchFolder): Promise<ScanReport> {
+  const {files} = scratch.request
+  const own = ownRuleFiles(scratch.context)
+  const copies = await (own.length > 0 ? copyProject(scratch) : scratch.copyNumbered(files.filter(hasBundledRules)))
   if (copies.size === 0) return {findings: []}
 
   // It obeys every .semgrepignore up to the nearest repository root, and the temporary folder may be in a project.
-  bench.write('.git/HEAD', '')
+  scratch.write('.git/HEAD', '')
   const {resolve} = createRequire(import.meta.url)
   const bundled = Object.entries(RULE_SETS)
     .filter(([, pattern]) => files.some((path) => pattern.test(path)))
     .flatMap(([language]) => readRuleFile(resolve(`#assets/semgrep/${language}.yaml`)) ?? [])
   const ruleFiles = [...bundled, ...own]
-  for (const [index, {text}] of ruleFiles.entries()) bench.write(`${RULES}/${index}.yaml`, text)
-  const result = await bench.run(
-    ['scan', `--config=${join(bench.folder, RULES)}`, ...FLAGS, own.length > 0 ? TREE : COPIES],
+  for (const [index, {text}] of ruleFiles.entries()) scratch.write(`${RULES}/${index}.yaml`, text)
+  const result = await scratch.run(
+    ['scan', `--config=${join(scratch.folder, RULES)}`, ...FLAGS, own.length > 0 ? TREE : COPIES],
     {
       // Its settings hold the user's login, and its log would keep a record of the scan.
-      env: {SEMGREP_SETTINGS_FILE: join(bench.folder, 'settings.yml'), SEMGREP_LOG_FILE: join(bench.folder, 'log')},
+      env: {SEMGREP_SETTINGS_FILE: join(scratch.folder, 'settings.yml'), SEMGREP_LOG_FILE: join(scratch.folder, 'log')},
     },
   )
-  const report = reportIn<SemgrepReport>(result.stdout, 'paths') ?? bench.noReport(result)
+  const report = reportIn<SemgrepReport>(result.stdout, 'paths') ?? scratch.noReport(result)
   // When it cannot load a rule it still prints a report, with an error that is about no file.
   if (report.errors.some(({level, path}) => level === 'error' && !path)) {
     if (own.length > 0) throw unloadable(report, own)
-    bench.noReport(result)
+    scratch.noReport(result)
   }
 
   const titles = new Map(ruleFiles.flatMap((file) => [...file.titles]))
@@ -129,7 +129,7 @@ async function analyze(bench: Workbench): Promise<ScanReport> {
       rule: check_id,
       kind: cwe === HARD_CODED_CREDENTIALS ? 'secret' : 'code',
       severity: SEVERITIES[extra.severity] ?? severityNamed(extra.severity),
-      message: bench.context.outbound.redact(titles.get(check_id) || titleFromName(check_id)).text,
+      message: scratch.context.outbound.redact(titles.get(check_id) || titleFromName(check_id)).text,
       ...(cwe && {cwe}),
       line: start.line,
       endLine: end.line,

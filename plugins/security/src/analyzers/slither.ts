@@ -7,7 +7,7 @@ import {reportIn, severityNamed, titleFromName} from './reports.ts'
 import {SLITHER_TITLES} from './slither-titles.ts'
 import {SourceTree} from './solidity/sources.ts'
 import {type SyntaxTrees, syntaxTrees} from './solidity/syntax-trees.ts'
-import type {Workbench} from './workbench.ts'
+import type {ScratchFolder} from './scratch-folder.ts'
 
 interface Detection {
   readonly check: string
@@ -84,27 +84,27 @@ function findingOf({check, impact, elements}: Detection, requested: ReadonlyMap<
   ]
 }
 
-async function analyze(bench: Workbench): Promise<ScanReport> {
-  const {request, context} = bench
-  const copies = await bench.copyNumbered(request.files.filter((path) => path.endsWith('.sol')))
+async function analyze(scratch: ScratchFolder): Promise<ScanReport> {
+  const {request, context} = scratch
+  const copies = await scratch.copyNumbered(request.files.filter((path) => path.endsWith('.sol')))
   if (copies.size === 0) return {findings: []}
   const compiler = await findCompiler(context)
 
   const requested = new Map(
-    Array.from(copies, ([copy, path]) => [path, readFileSync(join(bench.folder, copy), 'utf8')]),
+    Array.from(copies, ([copy, path]) => [path, readFileSync(join(scratch.folder, copy), 'utf8')]),
   )
   // A copy of staged files lacks what they import.
   const tree = new SourceTree([request.root, context.workspace.root], request.signal)
   await tree.add(requested)
-  const compiled = await syntaxTrees(bench, compiler, tree.sources)
+  const compiled = await syntaxTrees(scratch, compiler, tree.sources)
   const failed = [...compiled.rejected].flatMap(([path, reason]) => (requested.has(path) ? [{path, reason}] : []))
   if (failed.length === requested.size) return {findings: [], failed}
 
-  for (const [path, {text}] of tree.sources) bench.write(`${SOURCES}/${path}`, text)
-  bench.write(EXPORT, JSON.stringify(exported(compiled, bench.folder)))
-  const result = await bench.run([EXPORT, '--compile-force-framework=standard', ...FLAGS])
+  for (const [path, {text}] of tree.sources) scratch.write(`${SOURCES}/${path}`, text)
+  scratch.write(EXPORT, JSON.stringify(exported(compiled, scratch.folder)))
+  const result = await scratch.run([EXPORT, '--compile-force-framework=standard', ...FLAGS])
   const report = reportIn<SlitherReport>(result.stdout, 'success')
-  if (!report?.success) return bench.noReport(result)
+  if (!report?.success) return scratch.noReport(result)
   return {findings: (report.results.detectors ?? []).flatMap((detection) => findingOf(detection, requested)), failed}
 }
 

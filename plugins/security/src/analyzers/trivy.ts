@@ -9,7 +9,7 @@ import {describeMatches} from '../dependencies/describe.ts'
 import {scannerFor} from './analyzer.ts'
 import {COPIES, type Copies} from './copies.ts'
 import {HARD_CODED_CREDENTIALS, reportIn, severityNamed} from './reports.ts'
-import type {Workbench} from './workbench.ts'
+import type {ScratchFolder} from './scratch-folder.ts'
 
 interface Vulnerability {
   readonly VulnerabilityID: string
@@ -53,9 +53,9 @@ const FLAGS = [
 /** When one of these is broken, not even the log says so. */
 const QUIETLY_PARSED = /\/((Gemfile|Pipfile|Podfile|uv|yarn)\.lock|Package\.resolved|pom\.xml)$/
 
-async function findSecrets(bench: Workbench, copies: Copies): Promise<ReportedFinding[]> {
+async function findSecrets(scratch: ScratchFolder, copies: Copies): Promise<ReportedFinding[]> {
   const args = ['fs', '--scanners=secret', '--quiet', '--cache-dir=cache', ...FLAGS, COPIES]
-  const {Results = []} = await bench.report<TrivyReport>('SchemaVersion', args)
+  const {Results = []} = await scratch.report<TrivyReport>('SchemaVersion', args)
   return Results.flatMap(({Target, Secrets = []}) =>
     Secrets.flatMap(({RuleID, Severity, StartLine}) =>
       copies.about(`${COPIES}/${Target}`, {
@@ -107,11 +107,11 @@ function unread(results: readonly Result[], copies: Copies): Skipped[] {
     .flatMap((name) => copies.about(name, {reason: 'lists no dependencies or does not parse'}))
 }
 
-async function checkDependencies(bench: Workbench, copies: Copies): Promise<ScanReport> {
+async function checkDependencies(scratch: ScratchFolder, copies: Copies): Promise<ScanReport> {
   const run = (...mode: string[]): Promise<ProcessResult> =>
-    bench.run(['fs', ...mode, '--list-all-pkgs', '--include-dev-deps', '--debug', ...FLAGS, COPIES])
+    scratch.run(['fs', ...mode, '--list-all-pkgs', '--include-dev-deps', '--debug', ...FLAGS, COPIES])
 
-  const cache = trivyCache(bench.context)
+  const cache = trivyCache(scratch.context)
   if (existsSync(join(cache, 'db/trivy.db'))) {
     const result = await run('--scanners=vuln', `--cache-dir=${cache}`)
     const report = reportIn<TrivyReport>(result.stdout, 'SchemaVersion')
@@ -119,16 +119,16 @@ async function checkDependencies(bench: Workbench, copies: Copies): Promise<Scan
       const {Results = []} = report
       const findings = await describeMatches(
         Results.flatMap((each) => vulnerabilitiesIn(each, copies)),
-        bench,
+        scratch,
       )
       return {findings, skipped: unread(Results, copies), failed: unparsed(result.stderr, copies)}
     }
-    if (!/\tFATAL\t[^]*DB error/.test(decodeText(result.stderr))) bench.noReport(result)
+    if (!/\tFATAL\t[^]*DB error/.test(decodeText(result.stderr))) scratch.noReport(result)
   }
 
   // The licence scanner needs no database, and shows which files one was needed for.
   const result = await run('--scanners=license', '--cache-dir=cache')
-  const {Results = []} = reportIn<TrivyReport>(result.stdout, 'SchemaVersion') ?? bench.noReport(result)
+  const {Results = []} = reportIn<TrivyReport>(result.stdout, 'SchemaVersion') ?? scratch.noReport(result)
   const reason = `no usable vulnerability database is in ${cache}; get one with \`trivy fs --download-db-only\``
   const unchecked = Results.filter(({Class}) => Class === 'lang-pkgs').flatMap(({Target}) =>
     copies.about(`${COPIES}/${Target}`, {reason}),
@@ -136,11 +136,11 @@ async function checkDependencies(bench: Workbench, copies: Copies): Promise<Scan
   return {findings: [], skipped: unread(Results, copies), failed: [...unchecked, ...unparsed(result.stderr, copies)]}
 }
 
-async function analyze(bench: Workbench): Promise<ScanReport> {
-  const copies = await bench.copyTree(bench.request.files)
+async function analyze(scratch: ScratchFolder): Promise<ScanReport> {
+  const copies = await scratch.copyTree(scratch.request.files)
   if (copies.size === 0) return {findings: []}
-  const secrets = await findSecrets(bench, copies)
-  const dependencies = await checkDependencies(bench, copies)
+  const secrets = await findSecrets(scratch, copies)
+  const dependencies = await checkDependencies(scratch, copies)
   return {...dependencies, findings: [...secrets, ...dependencies.findings]}
 }
 

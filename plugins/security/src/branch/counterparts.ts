@@ -18,7 +18,7 @@ export function substanceOf({kind, rule, package: dependency}: Finding, excerpt:
 }
 
 /** Where a finding is, in terms that both sides share. */
-interface Spot {
+interface CommonLocation {
   readonly finding: Finding
   /** At the base. */
   readonly path: string
@@ -30,17 +30,19 @@ interface Spot {
   readonly inChangedFile: boolean
 }
 
-const isCode = ({finding}: Spot): boolean => finding.kind === 'code'
+const isCode = ({finding}: CommonLocation): boolean => finding.kind === 'code'
 
 /** Surest first. No key means that the finding cannot be paired this way. */
-const PAIRINGS: readonly ((spot: Spot) => unknown[] | false)[] = [
+const PAIRINGS: readonly ((location: CommonLocation) => unknown[] | false)[] = [
   ({path, line, substance}) => line !== undefined && [path, line, substance],
-  (spot) => isCode(spot) && spot.line !== undefined && [spot.path, spot.line, spot.finding.rule],
+  (location) =>
+    isCode(location) && location.line !== undefined && [location.path, location.line, location.finding.rule],
   ({path, hunk, substance}) => hunk !== undefined && [path, hunk, substance],
   ({path, substance}) => [path, substance],
   ({inChangedFile, substance}) => inChangedFile && [substance],
   // A secret with another value is another secret, but code that was edited in place is the same code.
-  (spot) => isCode(spot) && spot.hunk !== undefined && [spot.path, spot.hunk, spot.finding.rule],
+  (location) =>
+    isCode(location) && location.hunk !== undefined && [location.path, location.hunk, location.finding.rule],
 ]
 
 const found = (index: number): number | undefined => (index < 0 ? undefined : index)
@@ -51,7 +53,7 @@ export function counterpartsOf(head: Excerpts, base: Excerpts, {changed, deleted
   for (const {path} of deleted) byFormerPath.set(path, [])
 
   const unpaired = new Set(
-    Array.from(head, ([finding, excerpt]): Spot => {
+    Array.from(head, ([finding, excerpt]): CommonLocation => {
       const {path, line = 0} = finding
       const change = changed.get(path)
       const hunks = change?.hunks ?? []
@@ -67,7 +69,7 @@ export function counterpartsOf(head: Excerpts, base: Excerpts, {changed, deleted
     }),
   )
   const spare = new Set(
-    Array.from(base, ([finding, excerpt]): Spot => {
+    Array.from(base, ([finding, excerpt]): CommonLocation => {
       const {path, line = 0} = finding
       const hunk = found(byFormerPath.get(path)?.findIndex(({before}) => inStretch(line, before)) ?? -1)
       return {
@@ -83,14 +85,14 @@ export function counterpartsOf(head: Excerpts, base: Excerpts, {changed, deleted
 
   const counterparts = new Map<Finding, Finding>()
   for (const pairing of PAIRINGS) {
-    const keyOf = (spot: Spot): string => JSON.stringify(pairing(spot))
+    const keyOf = (location: CommonLocation): string => JSON.stringify(pairing(location))
     const waiting = groupBy([...spare].filter(pairing), keyOf)
-    for (const spot of unpaired) {
-      const twin = waiting.get(keyOf(spot))?.shift()
-      if (!twin) continue
-      counterparts.set(spot.finding, twin.finding)
-      unpaired.delete(spot)
-      spare.delete(twin)
+    for (const location of unpaired) {
+      const counterpart = waiting.get(keyOf(location))?.shift()
+      if (!counterpart) continue
+      counterparts.set(location.finding, counterpart.finding)
+      unpaired.delete(location)
+      spare.delete(counterpart)
     }
   }
   return counterparts

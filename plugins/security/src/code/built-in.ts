@@ -11,7 +11,7 @@ import {customModels} from '../flow/models/custom.ts'
 import {followData} from '../flow/project/follow.ts'
 import {isFollowed} from '../flow/project/sources.ts'
 import type {Candidate} from '../flow/report/candidates.ts'
-import {Engine} from './engine.ts'
+import {PatternRunner} from './pattern-runner.ts'
 import {Lines} from './findings.ts'
 import type {FileType} from './languages.ts'
 import type {Match} from './rule.ts'
@@ -34,7 +34,7 @@ function buildVersion({productVersion}: RunContext): string {
 
 export async function scanCode(request: ScanRequest, context?: RunContext): Promise<ScanReport> {
   const {files} = request
-  const engine = new Engine(CODE_RULES)
+  const runner = new PatternRunner(CODE_RULES)
   const matched: Candidate[] = []
   const found = (finding: Candidate['finding'], {edit}: Match): void => void matched.push({finding, edit})
   const [flow, local] = await Promise.all([
@@ -45,8 +45,8 @@ export async function scanCode(request: ScanRequest, context?: RunContext): Prom
         context && join(context.directories.cache, 'flow', hash('sha256', context.workspace.root).slice(0, 16)),
     }),
     scanSourceFiles({...request, progress: () => undefined}, ({type}) =>
-      type && engine.reads(type)
-        ? [{maxBytes: MAX_SOURCE_BYTES, rules: 'code rules', matches: (text) => engine.matches(text, type), found}]
+      type && runner.reads(type)
+        ? [{maxBytes: MAX_SOURCE_BYTES, rules: 'code rules', matches: (text) => runner.matches(text, type), found}]
         : [],
     ),
   ])
@@ -72,7 +72,7 @@ export async function candidatesIn(
   rules = CODE_RULES,
 ): Promise<Candidate[]> {
   const lines = new Lines(text)
-  const local = (await new Engine(rules).matches(text, type)).map((match) => ({
+  const local = (await new PatternRunner(rules).matches(text, type)).map((match) => ({
     finding: lines.findingOf(match, path),
     edit: match.edit,
   }))

@@ -35,7 +35,7 @@ function garbageCollector(): () => void {
   return load('node:vm').runInNewContext('gc')
 }
 
-/** Loads ast-grep when the first file passes a gate, and the grammars it lacks when the first needs one. */
+/** Loads ast-grep when the first file passes a prefilter, and the grammars it lacks when the first needs one. */
 export class Parser {
   #astGrep?: typeof AstGrep
   #registered = false

@@ -43,12 +43,12 @@ export interface Fix extends Conditions {
   readonly put: string
 }
 
-interface Gated {
-  /** The file's text must match all of these. A shell script that passes no gate is not even parsed. */
-  readonly gate?: readonly RegExp[]
+interface Prefiltered {
+  /** The file's text must match all of these. A shell script that passes no prefilter is not even parsed. */
+  readonly prefilter?: readonly RegExp[]
 }
 
-export type SyntaxMatcher = Gated &
+export type SyntaxMatcher = Prefiltered &
   Conditions & {
     readonly fix?: Fix
     /** The first of these that holds replaces the rule's severity. */

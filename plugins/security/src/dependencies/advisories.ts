@@ -3,7 +3,7 @@ import type {ReportedFinding, Severity} from '@terminal221b/contracts'
 import {canonicalName, compareVersions, lowestAbove} from '@terminal221b/kit/dependencies'
 
 /** Each database has its own way to name the code that is affected. */
-interface Specifics {
+interface EcosystemSpecific {
   /** Go's have a path and symbols, and PyPA's modules and an attribute. */
   readonly imports?: {path?: string; symbols?: string[]; modules?: string[]; attribute?: string}[]
   /** RustSec's. */
@@ -15,7 +15,7 @@ interface Specifics {
 interface Affected {
   readonly package?: {name: string; ecosystem: string}
   readonly ranges?: {type: string; events: {fixed?: string}[]}[]
-  readonly ecosystem_specific?: Specifics
+  readonly ecosystem_specific?: EcosystemSpecific
   readonly database_specific?: {informational?: string}
 }
 

@@ -6,7 +6,7 @@ import type {Match} from './advisories.ts'
 import {entriesOf} from './entries.ts'
 import {ProjectFiles} from './project-files.ts'
 import {moduleNamesOf} from './usage/module-names.ts'
-import {answerTo, ask, lineAt, type Question} from './usage/usage.ts'
+import {answerTo, ask, lineAt, type UsageQuery} from './usage/usage.ts'
 
 /** Those that `patch fix` can run. */
 const MANAGERS = ['npm', 'pip', 'go', 'cargo']
@@ -35,7 +35,7 @@ async function describeList(
         fixable: match.package.fixedIn !== undefined && MANAGERS.includes(manager),
         fix: {reason: 'It takes a later version of the package.'},
       },
-      question: names && ({names, affects} as Question),
+      question: names && ({names, affects} as UsageQuery),
     }))
   })
   await ask(

@@ -14,7 +14,7 @@ export interface Repair {
 }
 
 /** A finding, with what the scan learned of it. */
-export interface Site {
+export interface FixRequest {
   readonly finding: ReportedFinding
   readonly file: SourceFile
   readonly span: Span
@@ -29,7 +29,7 @@ export interface Site {
 }
 
 /** Gives nothing where no fix would be expected, and declines where the user should be told why there is none. */
-export type Fixer = (site: Site) => Repair | undefined | Promise<Repair | undefined>
+export type Fixer = (request: FixRequest) => Repair | undefined | Promise<Repair | undefined>
 
 export class Declined extends Error {}
 

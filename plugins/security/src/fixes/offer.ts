@@ -16,7 +16,7 @@ const fixerFor = (candidate: Candidate): (typeof FIXERS)[number] | undefined =>
   !candidate.edit && isTestPath(candidate.finding.path) ? undefined : FIXERS.find(({takes}) => takes(candidate))
 
 /** The files that one file's findings need, each read and parsed once. */
-class Desk {
+class FileCache {
   readonly project: Project
   readonly #stored = new Map<string, StoredFile | undefined>()
   readonly parsed = new Map<string, SourceFile>()
@@ -42,7 +42,7 @@ class Desk {
   }
 }
 
-async function outcomeOf(candidate: Candidate, {open, project}: Desk): Promise<Outcome> {
+async function outcomeOf(candidate: Candidate, {open, project}: FileCache): Promise<Outcome> {
   const {finding, edit, strength, facts} = candidate
   const fixer = await fixerFor(candidate)?.load()
   const file = fixer && (await open(finding.path))
@@ -55,12 +55,12 @@ async function outcomeOf(candidate: Candidate, {open, project}: Desk): Promise<O
   }
 }
 
-function offerOf(outcome: NonNullable<Outcome>, desk: Desk): FixOffer {
+function offerOf(outcome: NonNullable<Outcome>, cache: FileCache): FixOffer {
   if ('reason' in outcome) return outcome
   const {edits, ...words} = outcome
   return {
     ...words,
-    files: [...groupBy(edits, ({path}) => path)].flatMap(([path, own]) => desk.stored(path)?.editsOf(own) ?? []),
+    files: [...groupBy(edits, ({path}) => path)].flatMap(([path, own]) => cache.stored(path)?.editsOf(own) ?? []),
   }
 }
 
@@ -74,20 +74,20 @@ export async function withFixes(
   const settled = new Map<Candidate, ReportedFinding>()
   const open = candidates.filter(fixerFor)
   for (const group of groupBy(open, ({finding}) => finding.path).values()) {
-    const desk = new Desk(project)
+    const cache = new FileCache(project)
     const outcomes: Outcome[] = []
     for (const candidate of group) {
-      outcomes.push(await outcomeOf(candidate, desk))
+      outcomes.push(await outcomeOf(candidate, cache))
       await pause()
     }
     const repairs = outcomes.map((outcome) => (outcome && 'edits' in outcome ? outcome : undefined))
     const tidied =
-      wantsFixes && desk.parsed.size > 0
-        ? (await import('./unused-imports.ts')).withoutUnusedImports(repairs, desk.parsed.values())
+      wantsFixes && cache.parsed.size > 0
+        ? (await import('./unused-imports.ts')).withoutUnusedImports(repairs, cache.parsed.values())
         : repairs
     for (const [index, candidate] of group.entries()) {
       const outcome = tidied[index] ?? outcomes[index]
-      const fix = wantsFixes && outcome && offerOf(outcome, desk)
+      const fix = wantsFixes && outcome && offerOf(outcome, cache)
       settled.set(candidate, {...candidate.finding, fixable: repairs[index] !== undefined, ...(fix && {fix})})
       await pause()
     }

@@ -9,7 +9,7 @@ import {PYTHON} from './languages/python.ts'
 import type {Edit, SourceFile} from './source-file.ts'
 import {valueOf, variableOf} from './variables.ts'
 
-type Draw = (file: SourceFile, call: Call) => readonly Edit[]
+type CallFixer = (file: SourceFile, call: Call) => readonly Edit[]
 
 const SEEDED = 'The generator is given a seed, so the program may rely on getting the same values again.'
 const unknownDraw = (): never => decline('This generator has no secure counterpart that gives the same kind of value.')
@@ -31,7 +31,7 @@ const runsOnNode = ({text}: SourceFile): boolean =>
   /\brequire\(|\bmodule\.exports\b|\bprocess\.|from ['"](node:|fs|path|http|crypto|express)/.test(text) &&
   !/\b(window|document)\.|from ['"](react|vue|@angular)/.test(text)
 
-const javascript: Draw = (file, call) => {
+const javascript: CallFixer = (file, call) => {
   if (call.name.text === 'pseudoRandomBytes') return [file.replace(call.name, 'randomBytes')]
   if (call.receiver?.text !== 'Math') unknownDraw()
   const source = file.once(runsOnNode) ? JAVASCRIPT.imported(file, 'crypto', 'randomFillSync') : undefined
@@ -47,7 +47,7 @@ function ${name}()${isTyped(file) ? ': number' : ''} {
   return [...(source?.edits ?? []), ...helper.edits, file.replace(calleeOf(call), helper.name)]
 }
 
-const python: Draw = (file, call) => {
+const python: CallFixer = (file, call) => {
   const bindings = PYTHON.bindings(file).filter(({module}) => module === 'random')
   const {receiver} = call
   const made = receiver && callOf(valueOf(file, receiver))
@@ -63,7 +63,7 @@ const python: Draw = (file, call) => {
   ]
 }
 
-const java: Draw = (file, call) => {
+const java: CallFixer = (file, call) => {
   const {name, edits} = JAVA.imported(file, 'java.security.SecureRandom')
   const owner = call.receiver ?? unknownDraw()
   if (/\b(Strict)?Math$/.test(owner.text)) return [...edits, file.replace(call.node, `new ${name}().nextDouble()`)]
@@ -93,7 +93,7 @@ const GO_WHOLE: Readonly<Record<string, string>> = {
   Uint32: 'uint32',
 }
 
-const go: Draw = (file, call) => {
+const go: CallFixer = (file, call) => {
   const {receiver = unknownDraw(), name: method} = call
   const isPackage = GO.bindings(file).some(({name}) => name === receiver.text)
   const [made] = isPackage ? [] : variableOf(file, receiver).assignments
@@ -125,7 +125,7 @@ func ${name}(${isBounded ? `n ${type}` : ''}) ${type} {
   return [...crypto.edits, ...big.edits, ...helper.edits, file.replace(calleeOf(call), helper.name)]
 }
 
-const DRAWS: Partial<Record<Language, Draw>> = {javascript, python, java, go}
+const DRAWS: Partial<Record<Language, CallFixer>> = {javascript, python, java, go}
 
 export const fixRandomness: Fixer = ({file, span}) => {
   const call = callAt(file, span) ?? unknownDraw()

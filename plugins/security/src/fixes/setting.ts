@@ -1,6 +1,6 @@
 // The rules' own one-word edits, which turn a protection back on.
 import type {Syntax} from '../flow/parse/syntax.ts'
-import {decline, type Fixer, type Site} from './fixer.ts'
+import {decline, type Fixer, type FixRequest} from './fixer.ts'
 import type {SourceFile} from './source-file.ts'
 
 const REPAIRS: Readonly<Record<string, readonly [summary: string, caveat?: string]>> = {
@@ -57,7 +57,7 @@ export function namesAround(file: SourceFile, node: Syntax): string {
   return names
 }
 
-function isOptional({file, span}: Site): boolean {
+function isOptional({file, span}: FixRequest): boolean {
   const node = file.nodeAt(span)
   for (let inner = node, at = file.parentOf(node); at; inner = at, at = file.parentOf(at)) {
     const test = testOf(at)
@@ -67,9 +67,9 @@ function isOptional({file, span}: Site): boolean {
   return OPTING_OUT.test(namesAround(file, node))
 }
 
-export const fixSetting: Fixer = (site) => {
-  const {finding, file, edit} = site
-  if (isOptional(site))
+export const fixSetting: Fixer = (request) => {
+  const {finding, file, edit} = request
+  if (isOptional(request))
     decline('This is an option or a fallback that the program offers, and turning it around would break that.')
   const [summary = `Fix: ${finding.message}`, caveat] = REPAIRS[finding.cwe ?? ''] ?? []
   return edit && {summary, caveat, edits: [file.replace(edit, edit.text)]}

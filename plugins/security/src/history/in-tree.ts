@@ -7,7 +7,7 @@ import {KeywordIndex} from '@terminal221b/kit/secrets'
 import {isBinary, markedEncoding} from '@terminal221b/kit/text'
 import {pacer} from '../code/source-files.ts'
 
-export interface Sought {
+export interface SearchTarget {
   readonly path: string
   /** Its UTF-8 bytes, one character each. Absent where it is the file that was reported. */
   readonly value?: string
@@ -64,7 +64,7 @@ async function valuesIn(files: readonly string[], values: readonly string[], con
 }
 
 /** Those that the working tree still has, under any path. A file that git ignores is where a secret belongs. */
-export async function stillInTree<Item extends Sought>(
+export async function stillInTree<Item extends SearchTarget>(
   sought: readonly Item[],
   context: RunContext,
 ): Promise<Set<Item>> {

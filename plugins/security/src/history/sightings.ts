@@ -1,8 +1,8 @@
 import type {ReportedFinding} from '@terminal221b/contracts'
-import type {Sought} from './in-tree.ts'
+import type {SearchTarget} from './in-tree.ts'
 
 /** It lacks a `commit` only where a tag points straight at a blob or a tree. Its value never leaves the scan. */
-export type HistoryFinding = ReportedFinding & Sought & {readonly blob: string}
+export type HistoryFinding = ReportedFinding & SearchTarget & {readonly blob: string}
 
 /**
  * A secret that stays in a file through many commits is one finding, at the commit that brought it in. The function

@@ -1,5 +1,5 @@
 // The sentences that the reports share.
-import {counted} from '@terminal221b/contracts'
+import {counted, type Severity, styled, type Text} from '@terminal221b/contracts'
 import type {SecurityScanInput} from '@terminal221b/contracts/commands/security-scan'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {ScanResult, Suppressor} from '@terminal221b/contracts/records/scan-result'
@@ -8,6 +8,14 @@ import {GIT_IGNORED} from '@terminal221b/kit/scanning'
 import {formatBytes} from '@terminal221b/kit/text'
 import {isSecretFile} from '@terminal221b/kit/workspace'
 import {isHistoryScan} from '../scan/run-scan.ts'
+
+export const SEVERITY_WIDTH = 'critical'.length
+export const SEVERITY_STYLES: Readonly<Record<Severity, (label: string) => Text>> = {
+  critical: (label) => styled('bold', styled('red', label)),
+  high: (label) => styled('red', label),
+  medium: (label) => styled('yellow', label),
+  low: (label) => styled('blue', label),
+}
 
 export const SUPPRESSORS: Readonly<Record<Suppressor, string>> = {
   comment: 'allow comments',

@@ -8,7 +8,6 @@ import {isSecretFile} from '@terminal221b/kit/workspace'
 import {dependencyRows} from '../dependencies/wording.ts'
 import {nextSteps} from './next-steps.ts'
 import {repeatRows, withRepeats} from './repeats.ts'
-import {SEVERITY_STYLES, SEVERITY_WIDTH} from './severity-label.ts'
 import {
   comparisonOf,
   coverageOf,
@@ -17,6 +16,8 @@ import {
   limitsOf,
   placeOf,
   scannersOf,
+  SEVERITY_STYLES,
+  SEVERITY_WIDTH,
   skippedByReason,
   suppressionOf,
   titleOf,

@@ -2,7 +2,7 @@ import {counted, lines, oneLine, styled, type Text} from '@terminal221b/contract
 import type {RuleEntry} from '@terminal221b/contracts/records/rule'
 import {groupBy} from '@terminal221b/kit/findings'
 import type {Language} from '../code/languages.ts'
-import {SEVERITY_STYLES, SEVERITY_WIDTH} from '../reports/severity-label.ts'
+import {SEVERITY_STYLES, SEVERITY_WIDTH} from '../reports/summary.ts'
 
 const PROSE_WIDTH = 100
 const LANGUAGE_NAMES: Readonly<Record<string, string>> = {

@@ -36,7 +36,7 @@ export function findingOf(secret: PlacedSecret, path: string): ReportedFinding |
 }
 
 /** The part of a window that is new, and has all the text around it that a secret may need. */
-export interface Stretch {
+export interface WindowRange {
   readonly window: Buffer
   readonly start: number
   readonly end: number
@@ -49,7 +49,7 @@ export class ContentScan {
   binary = false
   /** Is shown each secret while the window still holds it. */
   onSecret: ((window: Buffer, start: number, end: number, from: Position) => void) | undefined
-  onStretch: ((stretch: Stretch) => void) | undefined
+  onRange: ((range: WindowRange) => void) | undefined
   private readonly path: string
   private readonly window: Buffer
   private readonly secrets: PlacedSecret[] = []
@@ -114,7 +114,7 @@ export class ContentScan {
   private collect(limit: number): string {
     const bytes = this.window.subarray(0, this.filled)
     const text = bytes.toString('latin1')
-    this.onStretch?.({window: bytes, start: this.settled, end: limit, position: this.moveTo(this.settled, text)})
+    this.onRange?.({window: bytes, start: this.settled, end: limit, position: this.moveTo(this.settled, text)})
     const around = surroundingsIn(text, this.path)
     for (const detection of detect(bytes, text, this.path)) {
       const {start, end, ...verdict} = detection

@@ -1,7 +1,7 @@
 import type {ReportedFinding} from '@terminal221b/contracts'
 import {Lines} from '../code/findings.ts'
 import type {SecretRules} from '../user-rules/secret-rules.ts'
-import type {Stretch} from './content-scan.ts'
+import type {WindowRange} from './content-scan.ts'
 import {Cursor, type Position} from './cursor.ts'
 import {type Fragment, fragmentsAround} from './fragments.ts'
 
@@ -13,8 +13,8 @@ export interface OwnMatch {
 const isBefore = (a: Position, b: Position): boolean => a.line < b.line || (a.line === b.line && a.column < b.column)
 
 /** What users' rules find in one window of a stream, at its place in the whole. */
-export function ownMatchesIn(stretch: Stretch, rules: Pick<SecretRules, 'scan'>, path: string): OwnMatch[] {
-  const {window, start, end, position} = stretch
+export function ownMatchesIn(range: WindowRange, rules: Pick<SecretRules, 'scan'>, path: string): OwnMatch[] {
+  const {window, start, end, position} = range
   const text = window.toString()
   const findings = rules.scan(text, path).map(({finding}) => finding)
   if (findings.length === 0) return []

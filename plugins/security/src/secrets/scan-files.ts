@@ -6,7 +6,7 @@ import type {ScanReport, ScanRequest} from '@terminal221b/contracts'
 import {byText} from '@terminal221b/kit/findings'
 import {startWorker} from '@terminal221b/kit/heavy-work'
 import {optimiseAsUsual} from './optimiser.ts'
-import {type FileQueue, scanShare, type Share} from './scan-share.ts'
+import {type FileQueue, type PartialReport, scanShare} from './scan-share.ts'
 
 /** Fewer are done before a second thread has warmed up. A third would take the scan past 150 MB. */
 const FILES_WORTH_A_HELPER = 3000
@@ -29,7 +29,7 @@ export async function scanFiles(request: ScanRequest): Promise<ScanReport> {
   const isAlone = request.only === 'secret'
   const helper = await startHelper(queue, isAlone)
   try {
-    const helped = helper ? [once(helper, 'message', {signal}).then(([share]): Share => share)] : []
+    const helped = helper ? [once(helper, 'message', {signal}).then(([share]): PartialReport => share)] : []
     const shares = await Promise.all([scanShare(queue, pause), ...helped]).finally(() => helper && optimiseAsUsual())
     progress(files.length)
     const found = shares.flatMap(({findings}) => findings)

@@ -17,10 +17,10 @@ export interface FileQueue {
   readonly taken: Int32Array
 }
 
-export type Share = Required<ScanReport>
+export type PartialReport = Required<ScanReport>
 
 /** Takes files until none is left. It reads synchronously, which is several times cheaper, and so pauses often. */
-export async function scanShare({root, files, taken}: FileQueue, pause: () => Promise<void>): Promise<Share> {
+export async function scanShare({root, files, taken}: FileQueue, pause: () => Promise<void>): Promise<PartialReport> {
   const findings: ReportedFinding[] = []
   const skipped: Skipped[] = []
   const failed: Skipped[] = []

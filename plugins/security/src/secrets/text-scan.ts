@@ -6,7 +6,7 @@ import type {Section, SectionReader} from './diff-sections.ts'
 import {type Fragment, fragmentsAround} from './fragments.ts'
 import {ownMatchesIn} from './own-rules-window.ts'
 
-export interface TextReading {
+export interface TextScanOptions {
   /** The path that the built-in rules go by. */
   readonly readAs: string
   /** Whether that is only a guess, which users' rules are not told. */
@@ -18,12 +18,12 @@ export interface TextReading {
 export class TextScan implements SectionReader {
   readonly findings: Finding[] = []
   readonly fragments: Fragment[] = []
-  readonly #reading: TextReading
+  readonly #reading: TextScanOptions
   readonly #window: Buffer
   #section: Section = {linesBefore: 0}
   #content: ContentScan | undefined
 
-  constructor(reading: TextReading, window: Buffer) {
+  constructor(reading: TextScanOptions, window: Buffer) {
     this.#reading = reading
     this.#window = window
   }
@@ -35,8 +35,8 @@ export class TextScan implements SectionReader {
     this.#content = new ContentScan(section.file ?? readAs, this.#window)
     this.#content.onSecret = (...place) => this.#keep(fragmentsAround(...place))
     if (!ownRules) return
-    this.#content.onStretch = (stretch) => {
-      for (const {finding, fragments} of ownMatchesIn(stretch, ownRules, section.file ?? (isGuess ? '' : readAs))) {
+    this.#content.onRange = (range) => {
+      for (const {finding, fragments} of ownMatchesIn(range, ownRules, section.file ?? (isGuess ? '' : readAs))) {
         this.#report(finding, 'custom')
         this.#keep(fragments)
       }

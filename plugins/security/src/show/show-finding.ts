@@ -55,7 +55,7 @@ export async function showFinding(input: SecurityShowInput, context: RunContext)
     const text = texts.get(version)
     if (text === undefined) return `The file is larger than ${formatBytes(MAX_FILE_BYTES)}.`
     const reported = [...secrets.keys()].filter((secret) => versionOf(secret, secret.path) === version)
-    // The gate also knows the keys in the environment.
+    // The outbound gate also knows the keys in the environment.
     return maskedLines(text, path, reported, [...secrets.values(), ...context.outbound.secretsIn(text, path).values()])
   }
   const sources = new Map([...new Set(placesOf(finding).map(({path}) => path))].map((path) => [path, sourceOf(path)]))

@@ -1,7 +1,6 @@
 import {lines, oneLine, styled, type Text} from '@terminal221b/contracts'
 import type {SecurityShowResult, ShownStep} from '@terminal221b/contracts/commands/security-show'
-import {SEVERITY_STYLES} from '../reports/severity-label.ts'
-import {factsOf, SUPPRESSORS, titleOf} from '../reports/summary.ts'
+import {factsOf, SEVERITY_STYLES, SUPPRESSORS, titleOf} from '../reports/summary.ts'
 import {originOf} from '../reports/trace.ts'
 
 function stepRows({path, line, endLine, note, code, omitted}: ShownStep, label: string, width: number): Text[] {

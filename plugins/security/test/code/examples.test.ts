@@ -36,7 +36,7 @@ describe('built-in code rules', () => {
         expect(await ids(`${unsafe}\n`.replaceAll('\n', '\r\n'))).to.deep.equal([id])
       })
 
-      it('passes its safe example, with the gates open too', async () => {
+      it('passes its safe example, without the prefilters too', async () => {
         expect(await ids(safe)).to.deep.equal([])
         expect(await ids(`${INERT[language][0]!(unsafe)}\n${safe}`)).to.deep.equal([])
       })

@@ -1,11 +1,11 @@
 import {Lang, parse} from '@ast-grep/napi'
 import {expect} from 'chai'
-import {type Flavour, scriptsOf} from '../../src/code/regions/markup.ts'
+import {type MarkupKind, scriptsOf} from '../../src/code/regions/markup.ts'
 
 const lineLengths = (text: string) => text.split('\n').map(({length}) => length)
 
 /** The calls in a file's scripts, which must parse and keep the file's shape. */
-function callsIn(page: string, flavour: Flavour = 'html') {
+function callsIn(page: string, flavour: MarkupKind = 'html') {
   const {text, isTypeScript} = scriptsOf(page, flavour)!
   expect(lineLengths(text)).to.deep.equal(lineLengths(page))
   const root = parse(isTypeScript ? Lang.TypeScript : Lang.JavaScript, text).root()

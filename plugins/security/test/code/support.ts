@@ -1,5 +1,5 @@
 import {candidatesIn} from '../../src/code/built-in.ts'
-import {Engine} from '../../src/code/engine.ts'
+import {PatternRunner} from '../../src/code/pattern-runner.ts'
 import type {FileType} from '../../src/code/languages.ts'
 import {CODE_RULES} from '../../src/code/rules/index.ts'
 import {withFixes} from '../../src/fixes/offer.ts'
@@ -16,7 +16,7 @@ const PATHS: Partial<Record<FileType, string>> = {
   template: 'file.html',
 }
 
-export const matchesIn = (type: FileType, text: string) => new Engine(CODE_RULES).matches(text, type)
+export const matchesIn = (type: FileType, text: string) => new PatternRunner(CODE_RULES).matches(text, type)
 
 /** What the rules find in a text that is a project by itself. */
 export const foundIn = (type: FileType, text: string) => candidatesIn('file', type, text)

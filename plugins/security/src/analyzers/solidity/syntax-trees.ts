@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import {CliError} from '@terminal221b/contracts'
 import {decodeText} from '@terminal221b/kit/text'
 import {reportIn} from '../reports.ts'
-import type {Workbench} from '../workbench.ts'
+import type {ScratchFolder} from '../scratch-folder.ts'
 import type {Source} from './sources.ts'
 
 interface CompilerError {
@@ -31,16 +31,16 @@ function unusable(compiler: string): never {
 }
 
 /** Through files where it can be, because on POSIX solcjs loses whatever does not fit in a pipe's buffer. */
-async function exchange(bench: Workbench, compiler: string, input: string): Promise<Uint8Array> {
-  if (process.platform === 'win32') return (await bench.run(['--standard-json'], {program: compiler, input})).stdout
-  bench.write('input.json', input)
-  await bench.run(['-c', 'exec "$0" --standard-json <input.json >output.json', compiler], {program: '/bin/sh'})
-  return readFile(join(bench.folder, 'output.json'))
+async function exchange(scratch: ScratchFolder, compiler: string, input: string): Promise<Uint8Array> {
+  if (process.platform === 'win32') return (await scratch.run(['--standard-json'], {program: compiler, input})).stdout
+  scratch.write('input.json', input)
+  await scratch.run(['-c', 'exec "$0" --standard-json <input.json >output.json', compiler], {program: '/bin/sh'})
+  return readFile(join(scratch.folder, 'output.json'))
 }
 
 /** Asks for syntax trees alone. With no code to generate, the project's optimiser settings do not matter. */
 async function compile(
-  bench: Workbench,
+  scratch: ScratchFolder,
   compiler: string,
   sources: ReadonlyMap<string, Source>,
 ): Promise<CompilerOutput> {
@@ -52,7 +52,7 @@ async function compile(
     sources: Object.fromEntries(Array.from(sources, ([path, {text}]) => [path, {content: text}])),
     settings: {remappings, outputSelection: {'*': {'': ['ast']}}},
   })
-  const stdout = await exchange(bench, compiler, input)
+  const stdout = await exchange(scratch, compiler, input)
   // solcjs prints a notice first.
   const json = stdout.subarray(stdout.indexOf('{'.charCodeAt(0)))
   return reportIn<CompilerOutput>(json, 'sources') ?? reportIn<CompilerOutput>(json, 'errors') ?? unusable(compiler)
@@ -66,11 +66,11 @@ function reasonFor({message}: CompilerError, version: string): string {
 
 /** One bad file makes the compiler refuse them all, so it is set aside, with its importers, and the rest are retried. */
 export async function syntaxTrees(
-  bench: Workbench,
+  scratch: ScratchFolder,
   compiler: string,
   all: ReadonlyMap<string, Source>,
 ): Promise<SyntaxTrees> {
-  const banner = await bench.run(['--version'], {program: compiler})
+  const banner = await scratch.run(['--version'], {program: compiler})
   const version = /\d+\.\d+\.\d+/.exec(decodeText(banner.stdout))?.[0] ?? unusable(compiler)
   const sources = new Map(all)
   const rejected = new Map<string, string>()
@@ -79,7 +79,7 @@ export async function syntaxTrees(
   }
 
   while (sources.size > 0) {
-    const output = await compile(bench, compiler, sources)
+    const output = await compile(scratch, compiler, sources)
     const errors = output.errors?.filter(({severity}) => severity === 'error') ?? []
     if (errors.length === 0) {
       return {version, rejected, trees: new Map([...sources.keys()].map((path) => [path, output.sources?.[path]?.ast]))}

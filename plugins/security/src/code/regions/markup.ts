@@ -3,7 +3,7 @@ import type {Span} from '../rule.ts'
 import {blank} from './region.ts'
 import {withPlaceholders} from './templates/placeholders.ts'
 
-export type Flavour = 'html' | 'vue' | 'svelte'
+export type MarkupKind = 'html' | 'vue' | 'svelte'
 
 export interface Scripts {
   readonly text: string
@@ -131,12 +131,12 @@ function separator(gap: string, previous: string): string {
 }
 
 /** A page or a component with all but its JavaScript blanked out, so that it parses as one script and offsets hold. */
-export function scriptsOf(text: string, flavour: Flavour): Scripts | undefined {
+export function scriptsOf(text: string, markupKind: MarkupKind): Scripts | undefined {
   if (!/<script|v-html|\{@html/i.test(text)) return undefined
-  const page = flavour === 'html' ? withPlaceholders(text) : text
+  const page = markupKind === 'html' ? withPlaceholders(text) : text
   const {scripts, htmlAttributes, notMarkup, isTypeScript} = outlineOf(page)
   const calls =
-    flavour === 'svelte'
+    markupKind === 'svelte'
       ? svelteCalls(page, notMarkup)
       : htmlAttributes.flatMap(({start, value}) => (value ? sinkCall(page, start, value) : []))
   let code = ''

@@ -47,13 +47,13 @@ export const RUST_RULES: readonly CodeRule[] = [
     safe: 'fn client() { Client::builder().danger_accept_invalid_certs(false).build(); }',
     match: milderIfOptional([
       {
-        gate: [/danger_accept_invalid_\w+\(true/],
+        prefilter: [/danger_accept_invalid_\w+\(true/],
         calls: ['*.danger_accept_invalid_{certs,hostnames}'],
         when: [{at: 0, source: /^true$/}],
         fix: {at: 0, find: /^true$/, put: 'false'},
       },
       {
-        gate: [/SslVerifyMode::NONE/, /SslConnector/],
+        prefilter: [/SslVerifyMode::NONE/, /SslConnector/],
         calls: ['*.SslConnector.builder(){,.unwrap()}.set_verify'],
         when: [{at: 0, source: /SslVerifyMode::NONE$/}],
         fix: {at: 0, find: /NONE$/, put: 'PEER'},
@@ -68,7 +68,11 @@ export const RUST_RULES: readonly CodeRule[] = [
     unsafe: 'fn sum(contents: &[u8]) { Md5::digest(contents); }',
     safe: 'fn sum(contents: &[u8]) { Sha256::digest(contents); }',
     match: [
-      {gate: [/\b(Md5|Sha1|md5)::/], calls: ['*.{Md5,Sha1}.{new,digest}', 'md5.compute'], raise: HIGH_FOR_PASSWORDS},
+      {
+        prefilter: [/\b(Md5|Sha1|md5)::/],
+        calls: ['*.{Md5,Sha1}.{new,digest}', 'md5.compute'],
+        raise: HIGH_FOR_PASSWORDS,
+      },
     ],
   },
   {
@@ -80,7 +84,7 @@ export const RUST_RULES: readonly CodeRule[] = [
     safe: 'fn share() { set_permissions(path, Permissions::from_mode(0o755)); }',
     match: [
       {
-        gate: [/_mode\(0o[0-7]{2}[2367]\)/],
+        prefilter: [/_mode\(0o[0-7]{2}[2367]\)/],
         calls: ['*.Permissions.from_mode', '*.set_mode'],
         when: [{at: 0, source: /^0o[0-7]{2}[2367]$/}],
       },
@@ -100,7 +104,7 @@ export const RUST_RULES: readonly CodeRule[] = [
     safe: "#[derive(Accounts)]\npub struct Withdraw<'info> {\n    pub authority: Signer<'info>,\n}",
     match: [
       {
-        gate: ANCHOR_ACCOUNTS,
+        prefilter: ANCHOR_ACCOUNTS,
         node: {
           all: [RAW_ACCOUNT, {has: {field: 'name', regex: '^(authority|admin|signer)$'}}],
           // A program address cannot sign, and a struct with a signer has its authority there.
@@ -124,7 +128,7 @@ export const RUST_RULES: readonly CodeRule[] = [
     safe: "#[derive(Accounts)]\npub struct Swap<'info> {\n    #[account(mut)]\n    pub pool: Account<'info, Pool>,\n}",
     match: [
       {
-        gate: ANCHOR_ACCOUNTS,
+        prefilter: ANCHOR_ACCOUNTS,
         node: {
           ...RAW_ACCOUNT,
           not: annotated('^/.*\\bCHECK\\b|^#\\[account\\([^\\]]*\\b(address|owner|seeds|signer|constraint)\\b'),
@@ -145,7 +149,7 @@ export const RUST_RULES: readonly CodeRule[] = [
     safe: 'fn verify(sysvar: &AccountInfo) { instructions::load_instruction_at_checked(0, sysvar); }',
     match: [
       {
-        gate: [/load_(instruction_at|current_index)\(/],
+        prefilter: [/load_(instruction_at|current_index)\(/],
         calls: ['*.load_{instruction_at,current_index}'],
         unless: [{scope: /check_id\(|instructions::(ID|id\(\))/}],
       },

@@ -30,7 +30,7 @@ export const SHELL_RULES: readonly CodeRule[] = [
     safe: 'curl -fsSLO https://example.com/install.sh\nsha256sum -c install.sha256 && bash install.sh',
     match: [
       {
-        gate: [DOWNLOADS],
+        prefilter: [DOWNLOADS],
         node: {
           kind: 'pipeline',
           // A shell with -c or a file to run takes the download as data.
@@ -44,7 +44,7 @@ export const SHELL_RULES: readonly CodeRule[] = [
         raise: OVER_HTTP,
       },
       {
-        gate: [/[<$]\(\s*(curl|wget)\b/],
+        prefilter: [/[<$]\(\s*(curl|wget)\b/],
         node: {
           kind: 'command',
           regex: '^(sudo\\s+)?(\\S*/)?((ba|z|da)?sh(\\s+-\\w+)*|eval|source|\\.)\\s+"?[<$]\\(',
@@ -66,7 +66,7 @@ export const SHELL_RULES: readonly CodeRule[] = [
     safe: 'tar xf "$1"',
     match: [
       {
-        gate: [/\beval\s.*\$\{?[1-9@*]/],
+        prefilter: [/\beval\s.*\$\{?[1-9@*]/],
         node: {
           kind: 'command',
           regex: '^eval\\s',
@@ -86,27 +86,27 @@ export const SHELL_RULES: readonly CodeRule[] = [
     safe: 'curl -O https://example.com/app.tar.gz',
     match: [
       {
-        gate: [/\bcurl\b/, /\s-\w*k|--insecure/],
+        prefilter: [/\bcurl\b/, /\s-\w*k|--insecure/],
         calls: ['curl'],
         when: [{at: '*', source: CURL_INSECURE}],
         unless: [LOOPBACK, {at: '*', value: /^--pinnedpubkey/}],
         fix: {at: '*', find: CURL_INSECURE, put: ''},
       },
       {
-        gate: [/--no-check-certificate/],
+        prefilter: [/--no-check-certificate/],
         calls: ['wget'],
         when: [{at: '*', value: /^--no-check-certificate$/}],
         unless: [LOOPBACK],
         fix: {at: '*', find: /^--no-check-certificate$/, put: ''},
       },
       {
-        gate: [/sslverify|strict-ssl/i],
+        prefilter: [/sslverify|strict-ssl/i],
         calls: ['{git,npm,pnpm,yarn}'],
         when: [{at: '$MATCH', source: /(http\.sslverify|strict-ssl)[\s=]+["']?false/i}],
       },
-      {gate: [/GIT_SSL_NO_VERIFY=/], setting: 'GIT_SSL_NO_VERIFY', when: [{at: '$VALUE', value: /^(1|true)$/}]},
+      {prefilter: [/GIT_SSL_NO_VERIFY=/], setting: 'GIT_SSL_NO_VERIFY', when: [{at: '$VALUE', value: /^(1|true)$/}]},
       {
-        gate: [/NODE_TLS_REJECT_UNAUTHORIZED=/],
+        prefilter: [/NODE_TLS_REJECT_UNAUTHORIZED=/],
         setting: 'NODE_TLS_REJECT_UNAUTHORIZED',
         when: [{at: '$VALUE', value: /^0$/}],
       },
@@ -121,7 +121,7 @@ export const SHELL_RULES: readonly CodeRule[] = [
     safe: 'ssh -o StrictHostKeyChecking=yes deploy@example.com',
     match: [
       {
-        gate: [/StrictHostKeyChecking/i],
+        prefilter: [/StrictHostKeyChecking/i],
         calls: ['{ssh,scp,sftp,rsync,sshpass}'],
         when: [{at: '*', value: /StrictHostKeyChecking[= ](no|off)\b/i}],
       },
@@ -139,7 +139,7 @@ export const SHELL_RULES: readonly CodeRule[] = [
     safe: 'apt-get install nginx',
     match: [
       {
-        gate: [/--(allow-un|force-yes|no-?gpg)/],
+        prefilter: [/--(allow-un|force-yes|no-?gpg)/],
         calls: ['{apt,apt-get,apk,yum,dnf,zypper}'],
         when: [{at: '*', value: /^--(allow-unauthenticated|allow-untrusted|force-yes|nogpgcheck|no-gpg-checks)$/}],
       },
@@ -157,7 +157,7 @@ export const SHELL_RULES: readonly CodeRule[] = [
     safe: 'pip install --index-url https://packages.example.com/simple app',
     match: [
       {
-        gate: [/http:\/\//, /index-url|registry|\s-i\s/],
+        prefilter: [/http:\/\//, /index-url|registry|\s-i\s/],
         calls: ['{pip,pip3,uv,npm,pnpm,yarn}'],
         when: [{at: '$MATCH', source: /(index-url|registry|\s-i)[\s=]+["']?http:\/\/(?!localhost|127\.)/}],
       },
@@ -172,7 +172,7 @@ export const SHELL_RULES: readonly CodeRule[] = [
     safe: 'chmod -R 755 /srv/app',
     match: [
       {
-        gate: [/\bchmod\s/],
+        prefilter: [/\bchmod\s/],
         calls: ['chmod'],
         when: [{at: '*', value: /^0?[0-7]{2}[2367]$|(^|,)[ug]*[ao][ugo]*[+=][rxX]*w[rxX]*(,|$)/}],
       },

@@ -10,7 +10,7 @@ import type {ModuleNames} from './module-names.ts'
 import {type Reference, referencesIn} from './references.ts'
 
 /** One advisory's package, and the answer so far. */
-export interface Question {
+export interface UsageQuery {
   readonly names: ModuleNames
   readonly affects: AffectedCode
   best?: Usage
@@ -39,7 +39,7 @@ function isSameFunction(name: string, affected: string, {language, owns}: Module
   )
 }
 
-function callIn(references: readonly Reference[], {names, affects}: Question): (Usage & {at: number}) | undefined {
+function callIn(references: readonly Reference[], {names, affects}: UsageQuery): (Usage & {at: number}) | undefined {
   const {functions = []} = affects
   for (const {names: meant, at} of references) {
     const symbol = functions.find((each) => meant.some((name) => isSameFunction(name, each, names)))
@@ -55,7 +55,7 @@ function callIn(references: readonly Reference[], {names, affects}: Question): (
   return undefined
 }
 
-function importOf(imports: readonly Import[], {names, affects: {packages = []}}: Question): Import | undefined {
+function importOf(imports: readonly Import[], {names, affects: {packages = []}}: UsageQuery): Import | undefined {
   return imports.find(({module}) => (packages.length > 0 ? packages.includes(module) : names.owns(module)))
 }
 
@@ -69,7 +69,7 @@ async function referencesOf(
   return module && referencesIn(module, imports)
 }
 
-async function askOfFile(questions: readonly Question[], path: string, type: FileType, text?: string): Promise<void> {
+async function askOfFile(questions: readonly UsageQuery[], path: string, type: FileType, text?: string): Promise<void> {
   const lower = text?.toLowerCase()
   const mentioned = questions.filter(({names}) =>
     names.words.some((word) => lower?.includes(word.toLowerCase()) ?? true),
@@ -98,7 +98,7 @@ async function askOfFile(questions: readonly Question[], path: string, type: Fil
 
 /** Reads each file once, and parses only those that mention a package. */
 export async function ask(
-  questions: readonly Question[],
+  questions: readonly UsageQuery[],
   paths: readonly string[],
   project: ProjectFiles,
   signal: AbortSignal,
@@ -114,7 +114,7 @@ export async function ask(
 }
 
 /** Says that something is absent only if every file was read. */
-export function answerTo({names, affects, best, hasGap}: Question, project: ProjectFiles): Usage | undefined {
+export function answerTo({names, affects, best, hasGap}: UsageQuery, project: ProjectFiles): Usage | undefined {
   const isSure = project.isWhole && !hasGap
   if (best && isSure) return best
   if (best) return {...best, testsOnly: undefined, status: best.status === 'not-called' ? 'imported' : best.status}

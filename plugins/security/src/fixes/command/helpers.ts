@@ -7,14 +7,14 @@ import type {SourceFile} from '../source-file.ts'
 import type {Quote} from './shell-words.ts'
 
 /** What is done to a value: it is quoted, escaped for the quotes that it is in, or kept from being an option. */
-export type Treatment = Quote | '-'
+export type Escaping = Quote | '-'
 
 type Definition = readonly [name: string, define: Define]
 
 const raw = String.raw
 const TICK = '`'
 
-const javascript = (signature: string): Record<Treatment, Definition> => ({
+const javascript = (signature: string): Record<Escaping, Definition> => ({
   '': [
     'shellQuote',
     (name) => raw`function ${name}${signature} {
@@ -44,7 +44,7 @@ const javascript = (signature: string): Record<Treatment, Definition> => ({
   ],
 })
 
-const PYTHON: Partial<Record<Treatment, Definition>> = {
+const PYTHON: Partial<Record<Escaping, Definition>> = {
   "'": [
     '_in_single_quotes',
     (name) => raw`def ${name}(value):
@@ -65,7 +65,7 @@ const PYTHON: Partial<Record<Treatment, Definition>> = {
   ],
 }
 
-const JAVA: Record<Treatment, Definition> = {
+const JAVA: Record<Escaping, Definition> = {
   '': [
     'shellQuote',
     (name) => raw`private static String ${name}(Object value) {
@@ -96,7 +96,7 @@ const JAVA: Record<Treatment, Definition> = {
   ],
 }
 
-const GO: Record<Treatment, Definition> = {
+const GO: Record<Escaping, Definition> = {
   '': [
     'shellQuote',
     (name, use) => raw`func ${name}(text string) string {
@@ -127,10 +127,10 @@ const GO: Record<Treatment, Definition> = {
 }
 
 /** The function that treats a value so. All but Go's and `shlex.quote` take a value of any type. */
-export function functionFor(file: SourceFile, treatment: Treatment): Provided {
+export function functionFor(file: SourceFile, escaping: Escaping): Provided {
   const tables = {python: PYTHON, java: JAVA, go: GO} as Record<string, typeof PYTHON | undefined>
   const definition = (tables[file.language] ?? javascript(isTyped(file) ? '(value: unknown): string' : '(value)'))[
-    treatment
+    escaping
   ]
   if (definition) return helperWithImports(file, ...definition)
   const {name, edits} = dialectOf(file).imported(file, 'shlex')

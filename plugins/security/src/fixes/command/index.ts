@@ -1,10 +1,9 @@
 import {type Call, callAt} from '../calls.ts'
-import {decline, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type FixRequest} from '../fixer.ts'
 import {distinct} from '../helper-imports.ts'
 import {Functions, nameOf} from '../origins/functions.ts'
-import {Ways} from '../origins/ways.ts'
+import {Alternatives} from '../origins/alternatives.ts'
 import type {SourceFile} from '../source-file.ts'
-
 import {withArgumentList} from './argument-list.ts'
 import {javaLaunch} from './java.ts'
 import {javascriptLaunch} from './javascript.ts'
@@ -27,22 +26,22 @@ const LAUNCHES: Readonly<Record<string, ((file: SourceFile, call: Call) => Launc
 }
 
 /** No function that is handed the line is mentioned anywhere but in the calls that were followed. */
-function areAllCallersSeen(site: Site, ways: Ways): boolean {
-  const isOnlyCalled = [...ways.entered].every(
+function areAllCallersSeen(request: FixRequest, alternatives: Alternatives): boolean {
+  const isOnlyCalled = [...alternatives.entered].every(
     ([definition, {file, callers}]) =>
       file.named(nameOf(file, definition) ?? '').filter(({role}) => role !== 'key').length <= callers + 1,
   )
-  return isOnlyCalled && !ways.hasCallersElsewhere(site)
+  return isOnlyCalled && !alternatives.hasCallersElsewhere(request)
 }
 
-export const fixCommand: Fixer = async (site) => {
-  const {file, span, strength, facts} = site
+export const fixCommand: Fixer = async (request) => {
+  const {file, span, strength, facts} = request
   const call = callAt(file, span)
   const launch = call && LAUNCHES[file.language]?.(file, call)
   if (!launch) return undefined
   const isWeak = strength === 'parameter' || strength === 'unknown'
-  const ways = new Ways(await Functions.of(site))
-  const lines = new LineReader(ways).linesOf(
+  const alternatives = new Alternatives(await Functions.of(request))
+  const lines = new LineReader(alternatives).linesOf(
     launch.line.map((node) => ({file, node})),
     ' ',
   )
@@ -51,10 +50,10 @@ export const fixCommand: Fixer = async (site) => {
     refuseCode(script.commands)
     checkValues(script, isWeak)
   }
-  const isHandedOn = ways.entered.size > 0
+  const isHandedOn = alternatives.entered.size > 0
   // Other people's code may call an exported function, though an application's is called only by itself.
   const isExported = facts?.reaching.some((each) => each.strength === 'parameter' && each.before === '')
-  if (isHandedOn && ((isExported && isWeak) || !areAllCallersSeen(site, ways))) decline(UNSEEN)
+  if (isHandedOn && ((isExported && isWeak) || !areAllCallersSeen(request, alternatives))) decline(UNSEEN)
   const listed = withArgumentList(file, launch, lines, scripts)
   if (!listed && !launch.hasShell)
     decline('The line is built in several steps. Build a list of arguments for ProcessBuilder in their place.')

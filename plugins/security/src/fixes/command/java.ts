@@ -2,12 +2,12 @@ import type {Syntax} from '../../flow/parse/syntax.ts'
 import type {Call} from '../calls.ts'
 import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf, variableOf} from '../variables.ts'
-import {inlineCode, type Launch, type Listed, listsInPlace, ofWords} from './launch.ts'
+import {type ArgumentList, inlineCode, type Launch, listsInPlace, ofWords} from './launch.ts'
 
 const array = (code: readonly string[]): string => `new String[] {${code.join(', ')}}`
 
 /** `Runtime.exec` has no shell to quote for, so its line must become an array by one means or another. */
-function asArray(file: SourceFile, command: Syntax, lines: readonly Listed[]): Edit[] | undefined {
+function asArray(file: SourceFile, command: Syntax, lines: readonly ArgumentList[]): Edit[] | undefined {
   const inline = inlineCode(lines, command)
   if (inline) return [file.replace(command, array(inline))]
   if (command.kind !== 'identifier') return undefined

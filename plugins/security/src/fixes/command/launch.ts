@@ -8,7 +8,7 @@ import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf, variableOf} from '../variables.ts'
 
 /** One of the lines that the call may run, as a list. */
-export interface Listed {
+export interface ArgumentList {
   /** For each word. */
   readonly code: readonly string[]
   /** The expression that spells the whole line, if there is one and nothing else needs it to be text. */
@@ -21,11 +21,14 @@ export interface Launch {
   /** What makes the line, with spaces between. */
   readonly line: readonly Syntax[]
   readonly hasShell: boolean
-  readonly asList?: (lines: readonly Listed[]) => Edit[] | undefined
+  readonly asList?: (lines: readonly ArgumentList[]) => Edit[] | undefined
 }
 
 /** The code of the only line, if all that it needs is written within the span. */
-export function inlineCode([only, another]: readonly Listed[], {start, end}: Span): readonly string[] | undefined {
+export function inlineCode(
+  [only, another]: readonly ArgumentList[],
+  {start, end}: Span,
+): readonly string[] | undefined {
   return only && !another && only.holes.every((hole) => start <= hole.start && hole.end <= end) ? only.code : undefined
 }
 
@@ -83,7 +86,7 @@ export function ofWords(file: SourceFile, args: readonly Syntax[]): Launch {
   const isBare =
     words.length === 3 && spelt[1] === '-c' && words.every((word) => file.parentOf(word) === file.parentOf(script))
   const span = {start: shell.start, end: script.end}
-  const asList = (lines: readonly Listed[]): Edit[] | undefined => {
+  const asList = (lines: readonly ArgumentList[]): Edit[] | undefined => {
     const code = inlineCode(lines, script)
     // Go refuses a variable that is left unused.
     return code && shell.kind !== 'identifier' ? [file.replace(span, code.join(', '))] : undefined
@@ -95,7 +98,7 @@ export function ofWords(file: SourceFile, args: readonly Syntax[]): Launch {
 export function listsInPlace(
   file: SourceFile,
   command: Syntax,
-  lines: readonly Listed[],
+  lines: readonly ArgumentList[],
   write: (code: readonly string[]) => string,
 ): Edit[] | undefined {
   const code = inlineCode(lines, command)

@@ -5,7 +5,7 @@ import {piecesOfText} from '../concatenation.ts'
 import {decline} from '../fixer.ts'
 import {declaredType, definitionsOf, holds} from '../origins/definitions.ts'
 import type {Place} from '../origins/functions.ts'
-import {fewEnough, type Way, type Ways} from '../origins/ways.ts'
+import {type Alternative, type Alternatives, fewEnough} from '../origins/alternatives.ts'
 import {type Hole, piecesOf} from '../pieces.ts'
 import type {SourceFile} from '../source-file.ts'
 import {variableOf} from '../variables.ts'
@@ -44,17 +44,17 @@ function joinedList(file: SourceFile, node: Syntax): {items: readonly Syntax[]; 
 }
 
 export class LineReader {
-  readonly #ways: Ways
+  readonly #alternatives: Alternatives
   #steps = 0
 
-  constructor(ways: Ways) {
-    this.#ways = ways
+  constructor(alternatives: Alternatives) {
+    this.#alternatives = alternatives
   }
 
   /** Expressions that are joined end to end, with a separator between them. */
-  linesOf(way: Way, separator = '', isFirst = true, depth = 0): Line[] {
+  linesOf(alternative: Alternative, separator = '', isFirst = true, depth = 0): Line[] {
     let lines: Line[] = [{parts: []}]
-    for (const [index, {file, node}] of way.entries()) {
+    for (const [index, {file, node}] of alternative.entries()) {
       if (index > 0) lines = this.#followed(lines, [{parts: [separator]}])
       const pieces = piecesOfText(file, node)
       for (const [at, piece] of pieces.entries()) {
@@ -62,11 +62,11 @@ export class LineReader {
         const isQuoted = piece.kind === 'hole' && lines.some((line) => isOpen(textOf(line)))
         const next =
           piece.kind === 'text' ? [{parts: [piece.value]}] : this.#ofHole(file, piece, starts, isQuoted, depth)
-        if (way.length === 1 && pieces.length === 1 && next.every(({whole}) => whole)) return next
+        if (alternative.length === 1 && pieces.length === 1 && next.every(({whole}) => whole)) return next
         lines = this.#followed(lines, next)
       }
     }
-    const [only, another] = way
+    const [only, another] = alternative
     return only && !another && lines.length === 1 ? lines.map(({parts}) => ({parts, whole: only})) : lines
   }
 
@@ -81,8 +81,12 @@ export class LineReader {
     if (hole.format || depth > MAX_DEPTH) return asValue
     const node = bare(hole.value)
     const list = joinedList(file, node)
-    const ways = list ? [list.items.map((item) => ({file, node: item}))] : this.#ways.of({file, node}, isFirst)
-    const lines = fewEnough(ways.flatMap((way) => this.linesOf(way, list?.separator, isFirst, depth + 1)))
+    const alternatives = list
+      ? [list.items.map((item) => ({file, node: item}))]
+      : this.#alternatives.of({file, node}, isFirst)
+    const lines = fewEnough(
+      alternatives.flatMap((alternative) => this.linesOf(alternative, list?.separator, isFirst, depth + 1)),
+    )
     const [first] = lines
     if (!first) return asValue
     const isConstant = lines.every(({parts}) => parts.every((part) => typeof part === 'string'))

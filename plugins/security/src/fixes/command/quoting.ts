@@ -3,7 +3,7 @@ import type {Syntax} from '../../flow/parse/syntax.ts'
 import {conversionOf} from '../concatenation.ts'
 import {decline, type Repair} from '../fixer.ts'
 import type {Edit} from '../source-file.ts'
-import {dashCaveat, functionFor, type Treatment} from './helpers.ts'
+import {dashCaveat, type Escaping, functionFor} from './helpers.ts'
 import type {Value} from './lines.ts'
 import {isForWindows} from './programs.ts'
 import type {Quote, Script} from './shell-words.ts'
@@ -35,8 +35,8 @@ function placesIn(scripts: readonly Script<Value>[]): Place[] {
 }
 
 function editsAt({value: {file, hole}, quote, mayBeOption}: Place): Edit[] {
-  const treatments: Treatment[] = mayBeOption ? [quote, '-'] : [quote]
-  const functions = treatments.map((treatment) => functionFor(file, treatment))
+  const treatments: Escaping[] = mayBeOption ? [quote, '-'] : [quote]
+  const functions = treatments.map((escaping) => functionFor(file, escaping))
   const takesOnlyText = file.language === 'go' || (file.language === 'python' && !quote && !mayBeOption)
   const [before, after] = takesOnlyText ? conversionOf(file, hole) : ['', '']
   // `%q` and `!r` would put their quotes around ours.

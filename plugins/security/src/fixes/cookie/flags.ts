@@ -1,6 +1,6 @@
 // What the cookie fixes of all languages share.
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import {decline, type Repair, type Site} from '../fixer.ts'
+import {decline, type FixRequest, type Repair} from '../fixer.ts'
 import {constantOf} from '../origins/parts.ts'
 import type {Project} from '../project.ts'
 import type {Edit} from '../source-file.ts'
@@ -38,7 +38,7 @@ function cookiesOfScripts(project: Project): Set<string | undefined> {
 }
 
 /** Whether the page is likely to need the cookie that this code names. */
-export function isForScripts({file, project}: Site, name: Syntax | undefined): boolean {
+export function isForScripts({file, project}: FixRequest, name: Syntax | undefined): boolean {
   const text = name && (constantOf(file, name) ?? name.text)
   return text !== undefined && (FOR_SCRIPTS.test(text) || project.once(cookiesOfScripts).has(text))
 }
@@ -49,7 +49,7 @@ export function declineToHide(): never {
 
 /** Turns on a flag that is off, in a cookie of this name. */
 export function turnedOn(
-  site: Site,
+  request: FixRequest,
   flag: Change['flag'],
   value: Syntax,
   name: Syntax | undefined,
@@ -57,8 +57,8 @@ export function turnedOn(
 ): Change {
   if (!/^false$/i.test(value.text))
     decline('The flag is taken from a setting. Turn it on there, where the site has HTTPS.')
-  if (flag === 'httpOnly' && isForScripts(site, name)) declineToHide()
-  return {flag, edits: [site.file.replace(value, code)]}
+  if (flag === 'httpOnly' && isForScripts(request, name)) declineToHide()
+  return {flag, edits: [request.file.replace(value, code)]}
 }
 
 export function repairOf(changes: readonly Change[]): Repair {

@@ -1,6 +1,6 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {argumentAfter, callOf} from '../calls.ts'
-import type {Site} from '../fixer.ts'
+import type {FixRequest} from '../fixer.ts'
 import {entryOf} from '../origins/sink.ts'
 import type {Edit, SourceFile} from '../source-file.ts'
 import {valueOf} from '../variables.ts'
@@ -27,20 +27,20 @@ function adding(file: SourceFile, fields: Syntax, last: Syntax, keys: readonly s
   ]
 }
 
-export function goChanges(site: Site): Change[] {
-  const {file, span} = site
+export function goChanges(request: FixRequest): Change[] {
+  const {file, span} = request
   const node = file.nodeAt(span)
   const call = callOf(node)
   if (!call) {
     const key = node.children[0]
     const value = node.children.at(-1)?.children[0]
-    return key && value ? [turnedOn(site, flagOf(key.text), value, nameIn(file.parentOf(node)) ?? key)] : []
+    return key && value ? [turnedOn(request, flagOf(key.text), value, nameIn(file.parentOf(node)) ?? key)] : []
   }
   // Gin takes the flags by position.
   if (call.args.length === 7)
     return (['secure', 'httpOnly'] as const).flatMap((flag, index) => {
       const value = call.args[5 + index]
-      return value?.text === 'false' ? turnedOn(site, flag, value, call.args[0]) : []
+      return value?.text === 'false' ? turnedOn(request, flag, value, call.args[0]) : []
     })
   const unwrapped = (each: Syntax): Syntax => valueOf(file, each.field('operand') ?? each)
   const fields = unwrapped(unwrapped(call.args.at(-1) ?? node)).field('body')
@@ -49,6 +49,6 @@ export function goChanges(site: Site): Change[] {
   const isSet = (key: string): boolean => fields.children.some(({children}) => children[0]?.text === key)
   const name = nameIn(fields)
   const keys = ['Secure', 'HttpOnly'].filter((key) => !isSet(key))
-  if (keys.includes('HttpOnly') && isForScripts(site, name)) declineToHide()
+  if (keys.includes('HttpOnly') && isForScripts(request, name)) declineToHide()
   return keys.map((key, index) => ({flag: flagOf(key), edits: index === 0 ? adding(file, fields, last, keys) : []}))
 }

@@ -1,6 +1,6 @@
 // A cookie gets Secure and HttpOnly, as far as that leaves it working.
 import type {Language} from '../../code/languages.ts'
-import {decline, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type FixRequest} from '../fixer.ts'
 import {namesAround} from '../setting.ts'
 import {type Change, repairOf} from './flags.ts'
 import {goChanges} from './go.ts'
@@ -8,7 +8,7 @@ import {javaChanges} from './java.ts'
 import {javascriptChanges} from './javascript.ts'
 import {pythonChanges} from './python.ts'
 
-const CHANGES: Partial<Record<Language, (site: Site) => Change[]>> = {
+const CHANGES: Partial<Record<Language, (request: FixRequest) => Change[]>> = {
   javascript: javascriptChanges,
   python: pythonChanges,
   java: javaChanges,
@@ -17,8 +17,8 @@ const CHANGES: Partial<Record<Language, (site: Site) => Change[]>> = {
 const FOR_DEVELOPMENT = /debug|\bdev(elop\w*)?\b|is_?dev|insecure|\b(local(host)?|testing|https|tls|ssl)\b/i
 const DEVELOPMENT_CLASS = /^(Dev(elopment)?|Local|Test(ing)?)(Config|Settings)?$/
 
-export const setCookieFlags: Fixer = (site) => {
-  const {file, span} = site
+export const setCookieFlags: Fixer = (request) => {
+  const {file, span} = request
   const isForDevelopment = file.closest(
     file.nodeAt(span),
     (node) =>
@@ -29,5 +29,5 @@ export const setCookieFlags: Fixer = (site) => {
     decline('The flag seems to be off on purpose, for a site without HTTPS. Make sure that production turns it on.')
   if (/default/i.test(namesAround(file, file.nodeAt(span))))
     decline('This is a default, on which sites without HTTPS may rely. Turn the flag on in the settings of your site.')
-  return repairOf(CHANGES[file.language]?.(site) ?? [])
+  return repairOf(CHANGES[file.language]?.(request) ?? [])
 }

@@ -1,6 +1,6 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {callOf, scopeOf, statementOf, statementsBefore} from '../calls.ts'
-import {decline, type Site} from '../fixer.ts'
+import {decline, type FixRequest} from '../fixer.ts'
 import {callsNamed} from '../origins/functions.ts'
 import type {SourceFile} from '../source-file.ts'
 import {valueOf} from '../variables.ts'
@@ -12,13 +12,13 @@ function nameOf(file: SourceFile, cookie: Syntax): Syntax {
   return (call?.receiver && callOf(call.receiver) ? nameOf(file, call.receiver) : call?.args[0]) ?? cookie
 }
 
-export function javaChanges(site: Site): Change[] {
-  const {file, span} = site
+export function javaChanges(request: FixRequest): Change[] {
+  const {file, span} = request
   const call = callOf(file.nodeAt(span))
   const [value] = call?.args ?? []
   if (!call || !value) return []
   if (call.name.text !== 'addCookie')
-    return [turnedOn(site, flagOf(call.name.text), value, nameOf(file, call.receiver ?? value))]
+    return [turnedOn(request, flagOf(call.name.text), value, nameOf(file, call.receiver ?? value))]
 
   const isNamed = value.kind === 'identifier'
   const scope = scopeOf(file, value)
@@ -26,7 +26,7 @@ export function javaChanges(site: Site): Change[] {
     ({node}) => scope.start < node.start && node.start < call.node.start,
   )
   const cookie = isNamed ? value.text : file.freshName(`secureCookie${earlier.length || ''}`)
-  const setters = isForScripts(site, nameOf(file, value)) ? ['setSecure'] : ['setSecure', 'setHttpOnly']
+  const setters = isForScripts(request, nameOf(file, value)) ? ['setSecure'] : ['setSecure', 'setHttpOnly']
   const lines = setters.map((setter) => `${cookie}.${setter}(true);`).join('\n')
   const statement = statementOf(file, call.node)
   const type = value.field('type')

@@ -1,19 +1,19 @@
 import {argumentAfter, callOf} from '../calls.ts'
-import type {Site} from '../fixer.ts'
+import type {FixRequest} from '../fixer.ts'
 import {valueOf} from '../variables.ts'
 import {type Change, flagOf, isForScripts, turnedOn} from './flags.ts'
 
-export function pythonChanges(site: Site): Change[] {
-  const {file, span} = site
+export function pythonChanges(request: FixRequest): Change[] {
+  const {file, span} = request
   const node = file.nodeAt(span)
   const call = callOf(node)
   if (!call) {
     const setting = node.children[0]
     const value = node.children.at(-1)
-    return setting && value ? [turnedOn(site, flagOf(setting.text), value, undefined, 'True')] : []
+    return setting && value ? [turnedOn(request, flagOf(setting.text), value, undefined, 'True')] : []
   }
   const name = call.args[0] ?? call.keywords.get('key')
-  const isHidden = !isForScripts(site, name)
+  const isHidden = !isForScripts(request, name)
   const last = call.list.children.at(-1) ?? call.list
   const off = [...call.keywords].filter(
     ([key, value]) => (key === 'secure' || key === 'httponly') && valueOf(file, value).text === 'False',
@@ -30,7 +30,7 @@ export function pythonChanges(site: Site): Change[] {
   return [
     ...off
       .filter(([key]) => key === 'secure' || !isCsrf)
-      .map(([key, value]) => turnedOn(site, flagOf(key), value, name, 'True')),
+      .map(([key, value]) => turnedOn(request, flagOf(key), value, name, 'True')),
     ...absent.map((key, index) => ({flag: flagOf(key), edits: index === 0 ? [added] : []})),
   ]
 }

@@ -2,7 +2,7 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {HOLE} from '../../flow/solve/taint.ts'
 import {type Call, callOf, scopeOf} from '../calls.ts'
-import {decline, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type FixRequest} from '../fixer.ts'
 import {endsOf, type Part, printed, textOf} from '../origins/parts.ts'
 import {Functions} from '../origins/functions.ts'
 import {type Sink, sinkOf} from '../origins/sink.ts'
@@ -67,7 +67,7 @@ function openAtWrites(file: SourceFile): Map<Syntax, string> {
 }
 
 /** The edit that makes a sink take text, if it has such a form. */
-function asText({file, facts}: Site, {node, call, name}: Sink): Edit | undefined {
+function asText({file, facts}: FixRequest, {node, call, name}: Sink): Edit | undefined {
   const property = node.children[0]?.field('property')
   if (name === 'innerHTML' && property && node.kind === 'assignment_expression')
     return file.replace(property, 'textContent')
@@ -76,17 +76,17 @@ function asText({file, facts}: Site, {node, call, name}: Sink): Edit | undefined
   return call && name === 'html' && isJQuery ? file.replace(call.name, 'text') : undefined
 }
 
-export const escapeHtml: Fixer = async (site) => {
-  const {file, span, finding} = site
+export const escapeHtml: Fixer = async (request) => {
+  const {file, span, finding} = request
   if (/^(vue|svelte)$/.test(file.type) && !/<script\b(?![^]*<\/script)/.test(file.text.slice(0, span.start)))
     decline('The directive is there to show HTML. Use a text binding, or sanitise the value.')
   const typing = finding.rule === 'go-reflected-text' ? typedAsText(file, span) : undefined
   if (typing) return {summary: 'Send plain text as plain text', edits: [typing]}
-  const sink = sinkOf(site, (call) => (finding.rule === 'js-html-from-parameter' ? undefined : bodyOf(call)))
+  const sink = sinkOf(request, (call) => (finding.rule === 'js-html-from-parameter' ? undefined : bodyOf(call)))
   const {call, name} = sink
   // Flask takes a status after the body.
   const value = (/^(tuple|expression_list)$/.test(sink.value.kind) && sink.value.children[0]) || sink.value
-  const functions = await Functions.of(site)
+  const functions = await Functions.of(request)
   const parts =
     (call ? printedBy(functions, file, call, value) : [{file, node: value}]) ??
     decline('The fix cannot tell what this call writes where. Write the data as one escaped value.')
@@ -106,10 +106,10 @@ export const escapeHtml: Fixer = async (site) => {
   )
     decline('The value may be an object, which is sent as JSON. Send it with json, or as plain text.')
 
-  const values = new Values(site, functions, IN_PAGE.test(finding.rule))
+  const values = new Values(request, functions, IN_PAGE.test(finding.rule))
   values.collect(parts, file.once(openAtWrites).get(sink.node) ?? '')
   const found = [...values.found.values()]
-  const plain = values.isMarkup ? undefined : asText(site, sink)
+  const plain = values.isMarkup ? undefined : asText(request, sink)
   if (plain) return {summary: 'Put data into the page as text', caveat: CAVEAT, edits: [plain]}
   const edits = new Map(found.flatMap(escaping).map((edit) => [JSON.stringify(edit), edit]))
   const caveat = isBare && !IN_PAGE.test(finding.rule) ? PLAIN_CAVEAT : CAVEAT

@@ -2,7 +2,7 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {HOLE} from '../../flow/solve/taint.ts'
 import {bare, callOf} from '../calls.ts'
-import {decline, type Site} from '../fixer.ts'
+import {decline, type FixRequest} from '../fixer.ts'
 import {declaredType, definitionsOf, isVariable} from '../origins/definitions.ts'
 import type {Functions, Place} from '../origins/functions.ts'
 import {COLLECTS, endsOf, keyOf, type Operand, type Origins, type Part, partsOf, textOf} from '../origins/parts.ts'
@@ -56,7 +56,7 @@ export class Values {
   readonly found = new Map<Syntax, Operand>()
   /** Whether any of the text that was passed is markup. */
   isMarkup = false
-  readonly #site: Site
+  readonly #request: FixRequest
   readonly #functions: Functions
   /** In a page every value that is not constant is reported, so none may be left. */
   readonly #isStrict: boolean
@@ -68,11 +68,11 @@ export class Values {
   readonly #doubtful: {operand: Operand; mark: string; mayBeText: boolean}[] = []
   #passed = ''
 
-  constructor(site: Site, functions: Functions, isStrict: boolean) {
-    this.#site = site
+  constructor(request: FixRequest, functions: Functions, isStrict: boolean) {
+    this.#request = request
     this.#functions = functions
     this.#isStrict = isStrict
-    this.#marks = site.facts?.reaching.map(({before}) => markOf(before)) ?? []
+    this.#marks = request.facts?.reaching.map(({before}) => markOf(before)) ?? []
   }
 
   /** Declines unless all the data that the scan saw is accounted for. */
@@ -112,7 +112,7 @@ export class Values {
     const origins = endsOf(this.#functions, operand, isEscaped)
     const open = origins.ends.filter((end) => !isHarmless(end))
     const isData = (end: Place): boolean =>
-      isRequestText(this.#site, end) || isPageText(end) || saysPlain(wordsOf(end.node))
+      isRequestText(this.#request, end) || isPageText(end) || saysPlain(wordsOf(end.node))
     const isComposed =
       open.length === 0 ||
       holdsMarkup(origins) ||
@@ -136,17 +136,17 @@ export class Values {
 
   /** Takes a value, leaves it as the program's own, or declines. */
   #judge(operand: Operand, ends: readonly Place[], {open, tail}: Cursor): void {
-    const site = this.#site
+    const request = this.#request
     const context = contextOf(open)
     const mark = markOf(tail)
     const isReached = this.#marks.some((each) => isSameMark(each, mark))
-    const isSent = ends.some((end) => dependsOnRequest(site, end))
+    const isSent = ends.some((end) => dependsOnRequest(request, end))
     if (!isSent && !this.#isStrict && (!isReached || ends.every(isOwn) || typeof context === 'object')) return
     if (typeof context === 'object') decline(context.reason)
     if (isDeclaration(operand))
       decline('A variable holds plain text at one time and markup at another. Give each its own.')
 
-    const isWeak = site.strength === 'unknown' || site.strength === 'parameter'
+    const isWeak = request.strength === 'unknown' || request.strength === 'parameter'
     const names = [operand, ...ends].map(({node}) => wordsOf(bare(node)))
     const isNamedPlain =
       names.some(saysPlain) &&
@@ -154,7 +154,7 @@ export class Values {
       !ends.some((end) => isOption(end) || (isWeak && isMadeElsewhere(end)))
     const isPlain =
       context === 'attribute' ||
-      ends.every((end) => isPageText(end) || (!isWeak && isRequestText(site, end))) ||
+      ends.every((end) => isPageText(end) || (!isWeak && isRequestText(request, end))) ||
       (isNamedPlain && (this.#isStrict || isReached))
     const isMarkup = ends.some(isMeantAsMarkup)
     if (isPlain && !isMarkup) {
@@ -164,7 +164,7 @@ export class Values {
       // With no text around it, it may be a library's whole page, or in an untyped language not text at all.
       const isText = tail !== '' || (/^(java|go)$/.test(operand.file.language) && !ends.some(isMadeElsewhere))
       const mayBeText = !isMarkup && !names.some(suggestsMarkup) && !names.some(saysMarkup) && isText
-      if (!mayBeText && ends.some((end) => isRequestText(site, end))) declineAsMarkup(operand)
+      if (!mayBeText && ends.some((end) => isRequestText(request, end))) declineAsMarkup(operand)
       this.#doubtful.push({operand, mark, mayBeText})
     } else if (this.#isStrict) declineAsMarkup(operand)
   }

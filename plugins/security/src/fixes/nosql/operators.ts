@@ -1,7 +1,7 @@
 // Has a filter compare with request data, so that an object in its place is a value and not an operator.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callAt, callOf} from '../calls.ts'
-import {decline, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type FixRequest} from '../fixer.ts'
 import {styleOf} from '../languages/javascript.ts'
 import {type Edit, nodesUnder, type SourceFile} from '../source-file.ts'
 import {evidenceOf} from '../sql/driver.ts'
@@ -122,10 +122,10 @@ function isPlain(file: SourceFile, node: Syntax): boolean {
 }
 
 /** NeDB, MarsDB and TingoDB have no `$eq`. A list of one value means the same to them, and to MongoDB. */
-function comparisonFor(site: Site): [string, string] {
-  const {file} = site
+function comparisonFor(request: FixRequest): [string, string] {
+  const {file} = request
   if (file.language === 'python') return [`{${literalIn(file, '$eq')}: `, '}']
-  const evidence = evidenceOf(site).join(' ')
+  const evidence = evidenceOf(request).join(' ')
   const {padding} = styleOf(file)
   if (/nedb|marsdb|tingodb|minimongo/i.test(evidence)) return [`{${padding}$in: [`, `]${padding}}`]
   if (/typeorm|waterline|sails|loopback|sequelize|prisma/.test(evidence) && !/mongo|monk/.test(evidence))
@@ -133,8 +133,8 @@ function comparisonFor(site: Site): [string, string] {
   return [`{${padding}$eq: `, `${padding}}`]
 }
 
-export const fixOperators: Fixer = (site) => {
-  const {file, span} = site
+export const fixOperators: Fixer = (request) => {
+  const {file, span} = request
   const call = callAt(file, span)
   const filter = call?.args[0] ?? call?.keywords.get('filter')
   if (!filter) return undefined
@@ -143,9 +143,9 @@ export const fixOperators: Fixer = (site) => {
   if (comparisons.values.size === 0)
     decline('The fix cannot tell which value of the filter comes from the request. Check that it is a string.')
   const isList = [...comparisons.values].some(({text}) => /(\b|_)ids$|Ids$|[lL]ist$/.test(text))
-  if (isList && /mongoose/.test(evidenceOf(site).join(' ')))
+  if (isList && /mongoose/.test(evidenceOf(request).join(' ')))
     decline('Mongoose reads a list as any of its items, which $eq does not. Put the list under $in.')
-  const [before, after] = comparisonFor(site)
+  const [before, after] = comparisonFor(request)
   return {
     summary: "Compare with a filter's values, so that they cannot be operators",
     caveat:

@@ -11,14 +11,14 @@ function declineCode(): never {
   decline('The data is a part of the code, and not just a value in it. Use query operators in place of $where.')
 }
 
-export const fixWhere: Fixer = (site) => {
-  const {file, span} = site
+export const fixWhere: Fixer = (request) => {
+  const {file, span} = request
   const setting = file.closest(file.nodeAt(span), ({kind}) => kind === 'pair' || kind === 'assignment_expression')
   const expression = setting?.field('value') ?? setting?.field('right')
   if (!expression) return undefined
   const statement = statementAt(file, expression)
   const {atoms, text} = statement
-  const {reached, isAll} = reachedIn(site, statement)
+  const {reached, isAll} = reachedIn(request, statement)
   // Escapes, patterns, comments and templates would hide where a string starts.
   if (!isAll || text.includes('\\') || /['"`/]/.test(text.replace(/'[^']*'|"[^"]*"/g, ''))) declineCode()
 

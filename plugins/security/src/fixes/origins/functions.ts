@@ -1,7 +1,7 @@
 // The functions of the files that a finding's data goes through, and the calls between them.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {type Call, callOf, scopeOf} from '../calls.ts'
-import type {Site} from '../fixer.ts'
+import type {FixRequest} from '../fixer.ts'
 import {nodesUnder, type SourceFile} from '../source-file.ts'
 import type {Definition} from './definitions.ts'
 
@@ -72,7 +72,7 @@ export class Functions {
     this.#traced = traced
   }
 
-  static async of({file, facts, open}: Site): Promise<Functions> {
+  static async of({file, facts, open}: FixRequest): Promise<Functions> {
     const files = new Set([file])
     const traced = new Set<Syntax>()
     for (const {path, at} of facts?.steps ?? []) {

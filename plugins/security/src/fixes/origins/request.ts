@@ -1,7 +1,7 @@
 // Whether an expression reads what a visitor sent, judged by how it is written.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {callOf, scopeOf} from '../calls.ts'
-import type {Site} from '../fixer.ts'
+import type {FixRequest} from '../fixer.ts'
 import {declaredType, definitionsOf, isVariable} from './definitions.ts'
 import type {Place} from './functions.ts'
 
@@ -17,7 +17,7 @@ export function isMadeElsewhere({node}: Place): boolean {
 }
 
 /** Whether it is the request, a handler's parameter, or where the trace starts. */
-function isSource({facts}: Site, {file, node}: Place): boolean {
+function isSource({facts}: FixRequest, {file, node}: Place): boolean {
   const [first] = facts?.steps ?? []
   const source = first?.note === 'source' && first.path === file.path ? first.at : -1
   const member = node.field('property') ?? node.field('attribute')
@@ -52,16 +52,16 @@ export function* ingredientsOf({file, node: start}: Place, asItIs: boolean): Gen
   }
 }
 
-function reachesSource(site: Site, place: Place, asItIs: boolean): boolean {
-  for (const node of ingredientsOf(place, asItIs)) if (isSource(site, {file: place.file, node})) return true
+function reachesSource(request: FixRequest, place: Place, asItIs: boolean): boolean {
+  for (const node of ingredientsOf(place, asItIs)) if (isSource(request, {file: place.file, node})) return true
   return false
 }
 
 /** A visitor has a say in it, if only by choosing a row. */
-export const dependsOnRequest = (site: Site, place: Place): boolean => reachesSource(site, place, false)
+export const dependsOnRequest = (request: FixRequest, place: Place): boolean => reachesSource(request, place, false)
 
 /** It is a visitor's own text. */
-export const isRequestText = (site: Site, place: Place): boolean => reachesSource(site, place, true)
+export const isRequestText = (request: FixRequest, place: Place): boolean => reachesSource(request, place, true)
 
 /** The words of an expression's last name, with those of a key or a selector: `post body html` of `post['bodyHtml']`. */
 export function wordsOf(node: Syntax): string[] {

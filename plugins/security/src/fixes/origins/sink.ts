@@ -1,7 +1,7 @@
 // The expression that a finding's sink is given.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {type Call, callOf} from '../calls.ts'
-import {decline, type Site} from '../fixer.ts'
+import {decline, type FixRequest} from '../fixer.ts'
 
 export interface Sink {
   /** The call, assignment, entry or `return`. */
@@ -20,7 +20,7 @@ export function entryOf(record: Syntax | undefined, key: RegExp): Syntax | undef
 }
 
 /** `argumentOf` picks among a call's arguments, and gives nothing for a call that only makes the value. */
-export function sinkOf({file, span}: Site, argumentOf: (call: Call) => Syntax | undefined): Sink {
+export function sinkOf({file, span}: FixRequest, argumentOf: (call: Call) => Syntax | undefined): Sink {
   let node = file.nodeAt(span)
   if (node.kind === 'expression_statement') node = node.children[0] ?? node
   if (node.kind === 'return_statement' && node.children[0]) return {node, name: 'return', value: node.children[0]}

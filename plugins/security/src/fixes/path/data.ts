@@ -1,7 +1,7 @@
 // Which pieces of a path are the data, and which are the program's own.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {callOf} from '../calls.ts'
-import type {Site} from '../fixer.ts'
+import type {FixRequest} from '../fixer.ts'
 import {definitionsAhead} from '../origins/definitions.ts'
 import {nodesUnder, type SourceFile} from '../source-file.ts'
 import {valueOf} from '../variables.ts'
@@ -18,7 +18,7 @@ const variablesIn = (node: Syntax): Syntax[] =>
   )
 
 /** The finding's own trace goes through it, or through what it was made from. */
-export function isOnTrace({facts}: Site, file: SourceFile, node: Syntax): boolean {
+export function isOnTrace({facts}: FixRequest, file: SourceFile, node: Syntax): boolean {
   const steps =
     facts?.steps.filter(({path, note}) => path === file.path && /^(source|parameter|passed)$/.test(note)) ?? []
   const seen = new Set<Syntax>()

@@ -2,11 +2,11 @@ import type {Language} from '../../code/languages.ts'
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {callAt, callOf, scopeOf} from '../calls.ts'
 import {asArgument} from '../concatenation.ts'
-import {decline, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type FixRequest} from '../fixer.ts'
 import {distinct} from '../helper-imports.ts'
 import type {Provided} from '../languages/dialect.ts'
 import {Functions} from '../origins/functions.ts'
-import {Ways} from '../origins/ways.ts'
+import {Alternatives} from '../origins/alternatives.ts'
 import {type Edit, nodesUnder} from '../source-file.ts'
 import {isOnTrace} from './data.ts'
 import {guardOf} from './guard.ts'
@@ -52,9 +52,9 @@ function confined(join: Join): {edits: Edit[]; words: string} {
 }
 
 /** Where the path was kept in an object or handed to a callback, only the trace knows its join. */
-async function joinsOnTrace(site: Site, finder: JoinFinder): Promise<Join[]> {
-  for (const {path, at, end} of site.facts?.steps.filter(({note}) => note === 'joined').reverse() ?? []) {
-    const file = await site.open(path)
+async function joinsOnTrace(request: FixRequest, finder: JoinFinder): Promise<Join[]> {
+  for (const {path, at, end} of request.facts?.steps.filter(({note}) => note === 'joined').reverse() ?? []) {
+    const file = await request.open(path)
     let node: Syntax | undefined = file?.nodeAt({start: at, end: end ?? at + 1})
     const isText = ({kind}: Syntax): boolean => /^(binary_|template_string|(concatenated_)?string$)/.test(kind)
     if (file && node && end === undefined) {
@@ -67,36 +67,36 @@ async function joinsOnTrace(site: Site, finder: JoinFinder): Promise<Join[]> {
   return []
 }
 
-async function joinsFor(site: Site, paths: readonly Syntax[]): Promise<Join[]> {
-  const {file, facts, finding} = site
+async function joinsFor(request: FixRequest, paths: readonly Syntax[]): Promise<Join[]> {
+  const {file, facts, finding} = request
   const reaching = facts?.reaching.filter(({strength}) => strength === 'remote' || strength === 'archive') ?? []
   if (reaching.some(({before}) => /^\/*$/.test(before))) decline(NO_FOLDER)
-  const ways = new Ways(await Functions.of(site))
-  const finder = new JoinFinder(site, ways)
+  const alternatives = new Alternatives(await Functions.of(request))
+  const finder = new JoinFinder(request, alternatives)
   const found = paths.map((node) => finder.joinsOf({file, node}))
-  const isTraced = (join: Join): boolean => join.data.some((node) => isOnTrace(site, join.file, node))
+  const isTraced = (join: Join): boolean => join.data.some((node) => isOnTrace(request, join.file, node))
   const traced = found.filter((joins) => joins.some(isTraced))
   const joins = (traced.length > 0 && reaching.length === 1 ? traced : found).flat()
   if (traced.length === 0 && (finder.hasLooseEnds || joins.length === 0))
-    joins.push(...(await joinsOnTrace(site, finder)))
+    joins.push(...(await joinsOnTrace(request, finder)))
   if (joins.length === 0) decline('The fix cannot see where the data is joined to a folder. Confine the path there.')
   const kinds = Math.max(new Set(reaching.map(({before}) => before)).size, finding.traceCount ?? 1)
   // Callers do not matter to a function that does the joining itself.
-  const isHandedOn = joins.some((join) => !ways.entered.has(scopeOf(join.file, join.node)))
-  const isOpen = (): boolean => finder.hasLooseEnds || (isHandedOn && ways.hasCallersElsewhere(site))
+  const isHandedOn = joins.some((join) => !alternatives.entered.has(scopeOf(join.file, join.node)))
+  const isOpen = (): boolean => finder.hasLooseEnds || (isHandedOn && alternatives.hasCallersElsewhere(request))
   if (kinds > joins.flatMap(({data}) => data).length && isOpen())
     decline('The path comes here in several ways, and the fix cannot see where each is joined to its folder.')
   return joins
 }
 
-export const fixPath: Fixer = async (site) => {
-  const {file, span, finding, strength} = site
+export const fixPath: Fixer = async (request) => {
+  const {file, span, finding, strength} = request
   const call = callAt(file, span)
   if (!call) return undefined
   if (/^(require|import)$/.test(call.name.text))
     decline('The path names a module to load. Choose it from a list of allowed ones.')
-  const isAtJoin = finding.rule === 'go-zip-slip' && site.facts?.steps.at(-1)?.at !== call.node.start
-  const joins = await joinsFor(site, isAtJoin ? [call.node] : pathsGivenTo(file, call))
+  const isAtJoin = finding.rule === 'go-zip-slip' && request.facts?.steps.at(-1)?.at !== call.node.start
+  const joins = await joinsFor(request, isAtJoin ? [call.node] : pathsGivenTo(file, call))
   if (joins.some(hasOwnCheck))
     decline('The code gives the path to a check of its own. Make sure that this one keeps it inside its folder.')
   const sent = joins.length === 1 ? throughSender(call, joins[0] as Join) : undefined

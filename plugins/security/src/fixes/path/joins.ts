@@ -2,13 +2,12 @@
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callOf} from '../calls.ts'
 import {concatenation, piecesOfText} from '../concatenation.ts'
-import {decline, type Site} from '../fixer.ts'
+import {decline, type FixRequest} from '../fixer.ts'
 import type {Place} from '../origins/functions.ts'
-import type {Ways} from '../origins/ways.ts'
+import type {Alternatives} from '../origins/alternatives.ts'
 import {type Hole, type Piece, piecesOf} from '../pieces.ts'
 import type {SourceFile} from '../source-file.ts'
 import {valueOf} from '../variables.ts'
-
 import {isConfined, isOnTrace, isRepeatable, isSetting} from './data.ts'
 
 export interface Join extends Place {
@@ -74,18 +73,18 @@ function unwrapped(node: Syntax): Syntax | undefined {
 }
 
 export class JoinFinder {
-  readonly #site: Site
-  readonly #ways: Ways
+  readonly #request: FixRequest
+  readonly #alternatives: Alternatives
   /** Data reaches the sink after just one text, so it is in one place of the path. */
   readonly #isInOnePlace: boolean
   readonly #visited = new Set<Syntax>()
   /** Some way ended in a value of which nothing is known. */
   hasLooseEnds = false
 
-  constructor(site: Site, ways: Ways) {
-    this.#site = site
-    this.#ways = ways
-    this.#isInOnePlace = new Set(site.facts?.reaching.map(({before}) => before)).size === 1
+  constructor(request: FixRequest, alternatives: Alternatives) {
+    this.#request = request
+    this.#alternatives = alternatives
+    this.#isInOnePlace = new Set(request.facts?.reaching.map(({before}) => before)).size === 1
   }
 
   joinsOf({file, node: outer}: Place, isBase = false): Join[] {
@@ -98,14 +97,14 @@ export class JoinFinder {
     if (pieces.length > 1 || pieces[0]?.literal) return this.#ofText(file, node, pieces, isBase)
     const inner = unwrapped(node)
     if (inner) return this.joinsOf({file, node: inner}, isBase)
-    if (REWRITES.test(callOf(node)?.name.text ?? '') && !isBase && isOnTrace(this.#site, file, node))
+    if (REWRITES.test(callOf(node)?.name.text ?? '') && !isBase && isOnTrace(this.#request, file, node))
       decline(
         'The path is decoded or rewritten after it is joined, which would undo a check. Do that to the name first.',
       )
-    const ways = this.#ways.of({file, node}, true)
-    this.hasLooseEnds ||= ways.length === 0 && !isBase
-    return ways.flatMap(([first, ...added]) => {
-      if (added.some((each) => isOnTrace(this.#site, each.file, each.node)))
+    const alternatives = this.#alternatives.of({file, node}, true)
+    this.hasLooseEnds ||= alternatives.length === 0 && !isBase
+    return alternatives.flatMap(([first, ...added]) => {
+      if (added.some((each) => isOnTrace(this.#request, each.file, each.node)))
         decline('The data is added to the path in a later step. Join it to its folder in one expression.')
       return first ? this.joinsOf(first, isBase) : []
     })
@@ -114,8 +113,8 @@ export class JoinFinder {
   /** The pieces, after the first, that are data. In a base, only what is known to be counts, unless there is more. */
   #dataAmong(file: SourceFile, first: Syntax | undefined, pieces: readonly Syntax[], isBase: boolean): Syntax[] {
     const others = pieces.filter((each) => !isConfined(file, each))
-    const traced = others.filter((each) => isOnTrace(this.#site, file, each))
-    const isElsewhere = isBase || (first !== undefined && isOnTrace(this.#site, file, first))
+    const traced = others.filter((each) => isOnTrace(this.#request, file, each))
+    const isElsewhere = isBase || (first !== undefined && isOnTrace(this.#request, file, first))
     if (this.#isInOnePlace && (traced.length > 0 || isElsewhere)) return traced
     return others.filter((each) => traced.includes(each) || !isSetting(file, each))
   }
@@ -176,7 +175,7 @@ export class JoinFinder {
   /** Whether what stands just ahead of the data is a folder with no separator in sight, and not the start of a name. */
   #endsFolder(file: SourceFile, part: string | Hole | undefined): boolean {
     // The separator is in a variable, or starts the data as it does a URL's path.
-    const isSeparated = this.#site.facts?.reaching.every(({before}) => /[/\\]$/.test(before)) ?? false
+    const isSeparated = this.#request.facts?.reaching.every(({before}) => /[/\\]$/.test(before)) ?? false
     if (typeof part !== 'object') return part === '.' || (isSeparated && /\w$/.test(part ?? ''))
     const last = piecesOf(file, valueOf(file, part.value)).at(-1)
     if (SEPARATOR.test(part.value.text) || (last?.kind === 'text' && /[^.][-_.]$/.test(last.value))) return false

@@ -104,14 +104,14 @@ function confining({file, node}: Place): Edit[] {
   return [...edits, file.replace({start: node.start, end: value.start}, text), file.insert(node.end, ')')]
 }
 
-export const skipPrototypeKeys: Fixer = async (site) => {
-  const {file, span} = site
+export const skipPrototypeKeys: Fixer = async (request) => {
+  const {file, span} = request
   const write = file.nodeAt(span).field('left')
   const target = write?.field('object')
   const key = write?.field('index')
   if (!target || !key)
     decline('The path is given to a library. Refuse paths with __proto__, constructor or prototype in them.')
-  const functions = await Functions.of(site)
+  const functions = await Functions.of(request)
   const near = lookupsBehind(functions, {file, node: target, crossesCalls: false})
   const isWalk = near.some(({node}) => node.text.includes(`[${key.text}]`))
   const skipping = isWalk ? undefined : skippingKeys(file, target, bare(key))

@@ -8,7 +8,7 @@ import {nameOf, parametersOf, resultsOf} from '../origins/functions.ts'
 import {type Edit, nodesUnder, type SourceFile} from '../source-file.ts'
 
 /** The code that runs once for each key. */
-interface Round {
+interface Iteration {
   readonly body: Syntax
   /** The statement in it that gets the key, if that is not got ahead of it. */
   readonly after?: Syntax
@@ -20,7 +20,7 @@ interface Round {
   readonly isLoop: boolean
 }
 
-function roundOf(file: SourceFile, {kind, name, node}: Definition): Round | undefined {
+function roundOf(file: SourceFile, {kind, name, node}: Definition): Iteration | undefined {
   const pair = file.parentOf(name)
   const paired = pair?.kind === 'array_pattern' ? pair.children[1] : undefined
   if (node.kind === 'for_in_statement')
@@ -59,7 +59,7 @@ function ${name}${isTyped(file) ? '(target: unknown, key: PropertyKey, value: un
   )
 
 /** A merge that goes down only into objects cannot get to a prototype by way of `constructor`, which is a function. */
-function avoidsFunctions(file: SourceFile, {body}: Round, lookups: readonly Syntax[]): boolean {
+function avoidsFunctions(file: SourceFile, {body}: Iteration, lookups: readonly Syntax[]): boolean {
   const code = body.text.replace(/\s+/g, '').replaceAll('"', "'")
   return lookups.some((lookup) => {
     const holder = lookup.role === 'value' || lookup.role === 'right' ? file.parentOf(lookup)?.children[0] : undefined
@@ -75,7 +75,7 @@ function uncast(node: Syntax | undefined): Syntax | undefined {
   return inner?.kind === 'as_expression' ? uncast(inner.children[0]) : inner
 }
 
-function guarding(file: SourceFile, {body, after, skip}: Round, test: string): Edit[] {
+function guarding(file: SourceFile, {body, after, skip}: Iteration, test: string): Edit[] {
   if (body.kind !== 'statement_block') {
     if (skip === 'continue') return [file.insert(body.start, styled(file, `if (!(${test})) `))]
     return file.wrap(body, styled(file, `(${test}) ? ${skip.split(' ')[1] ?? 'undefined'} : (`), ')')

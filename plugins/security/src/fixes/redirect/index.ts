@@ -1,7 +1,7 @@
 // A redirect's target goes through a check that keeps it on the site.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, type Call, callOf} from '../calls.ts'
-import {decline, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type FixRequest} from '../fixer.ts'
 import {declaredType} from '../origins/definitions.ts'
 import {Functions, type Place} from '../origins/functions.ts'
 import {choicesOf, constantOf, endsOf} from '../origins/parts.ts'
@@ -68,12 +68,12 @@ function isForeignUrl(file: SourceFile, node: Syntax): boolean {
   return text !== undefined && !base && !OWN_URL.test(valueOf(file, text).text)
 }
 
-function refuseOtherSites(site: Site, functions: Functions, node: Syntax): void {
-  const {file, strength} = site
+function refuseOtherSites(request: FixRequest, functions: Functions, node: Syntax): void {
+  const {file, strength} = request
   const {texts, ends} = endsOf(functions, {file, node})
   // A link that is looked up or built by a library is the program's choice, though the visitor has a say in it.
   const isChosen = (end: Place): boolean =>
-    isMadeElsewhere(end) || (dependsOnRequest(site, end) && !isRequestText(site, end))
+    isMadeElsewhere(end) || (dependsOnRequest(request, end) && !isRequestText(request, end))
   const defaults = ends.flatMap(
     (end) =>
       callOf(end.node)
@@ -105,9 +105,9 @@ function afterPrefix(file: SourceFile, node: Syntax, opening: string): Edit | un
   return file.insert(second.start, opening)
 }
 
-export const keepRedirectLocal: Fixer = async (site) => {
-  const {file, finding, facts} = site
-  const sink = sinkOf(site, (call) => targetOf(file, call))
+export const keepRedirectLocal: Fixer = async (request) => {
+  const {file, finding, facts} = request
+  const sink = sinkOf(request, (call) => targetOf(file, call))
   const isView = facts?.reaching.some(({before}) => before.startsWith(VIEW_PREFIX))
   const value = isView ? valueOf(file, sink.value) : sink.value
   if (facts?.reaching.some(({before}) => ABSOLUTE.test(before.replace(VIEW_PREFIX, '').replace('\0', 'a'))))
@@ -118,11 +118,11 @@ export const keepRedirectLocal: Fixer = async (site) => {
     !/^new URL\(.*,/.test(valueOf(file, value).text)
   )
     decline('Response.redirect needs an absolute URL. Resolve the target against the request, and compare the origins.')
-  const functions = await Functions.of(site)
+  const functions = await Functions.of(request)
   const targets = textsOf(file, value)
   if (targets.length === 0) decline('The fix cannot tell which value is the target.')
   const checks = targets.map((target) => {
-    refuseOtherSites(site, functions, target)
+    refuseOtherSites(request, functions, target)
     const {name, edits, host, none} = checkAt(file, target, finding.rule === 'js-page-redirect')
     if (!host && [...ingredientsOf({file, node: target}, false)].some(({text}) => WHOLE_URL.test(text)))
       decline("The target may be a whole URL of this site, and the request's host is not at hand to compare it with.")

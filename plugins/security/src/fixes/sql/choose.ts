@@ -1,7 +1,7 @@
 // Which of a statement's values become parameters. It declines if the flaw would outlast that.
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callOf} from '../calls.ts'
-import {decline, type Site} from '../fixer.ts'
+import {decline, type FixRequest} from '../fixer.ts'
 import {nodesUnder, type SourceFile} from '../source-file.ts'
 import {valueOf, variableOf} from '../variables.ts'
 import {type Atom, atomsOf, GAP, textOf} from './atoms.ts'
@@ -66,7 +66,7 @@ function mayBeSql(file: SourceFile, value: Syntax, isSure: boolean): boolean {
 
 /** The holes that the scan saw data reach, known by the text ahead of them. `isAll` if each piece of data was placed. */
 export function reachedIn(
-  {file, facts}: Site,
+  {file, facts}: FixRequest,
   {atoms, text, fragmentOf}: Statement,
 ): {reached: Set<Atom>; isAll: boolean} {
   const reaching = facts?.reaching.map(({before}) => before.replace(/\s+/g, '')) ?? []
@@ -110,7 +110,7 @@ function labelOf(value: Syntax): string {
 }
 
 interface Case {
-  readonly site: Site
+  readonly request: FixRequest
   readonly driver: Driver
   readonly slot: Slot
   /** Its first value that is not a constant, or the one that the data reaches. */
@@ -125,8 +125,8 @@ function declineSql({slot, value}: Case, kind = slot.kind): never {
 }
 
 function takesQuoted(each: Case): boolean {
-  const {site, driver, slot, value} = each
-  if (/['"]/.test(joinOf(site.file, valueOf(site.file, value))?.separator ?? '')) declineSql(each, 'sql')
+  const {request, driver, slot, value} = each
+  if (/['"]/.test(joinOf(request.file, valueOf(request.file, value))?.separator ?? '')) declineSql(each, 'sql')
   const isWhole = slot.holes.length + 2 === slot.end - slot.start
   if (driver.isStrict && isWhole && (looksLike(slot, NUMERIC) || looksLike(slot, NOT_TEXT)))
     decline(
@@ -136,8 +136,8 @@ function takesQuoted(each: Case): boolean {
 }
 
 function takesUnquoted(each: Case): boolean {
-  const {site, driver, slot, value, isReached, isUnplaced} = each
-  const {file, facts, strength} = site
+  const {request, driver, slot, value, isReached, isUnplaced} = each
+  const {file, facts, strength} = request
   if (slot.isQuoted || slot.holes[0]?.hole?.format === 'd') return true
   if (isUnplaced) declineSql(each, 'sql')
   const isCapped = (facts?.reaching.length ?? 0) >= MANY
@@ -155,13 +155,13 @@ function takesUnquoted(each: Case): boolean {
 }
 
 function takes(each: Case): boolean {
-  const {site, driver, slot, value, isReached, isUnplaced} = each
+  const {request, driver, slot, value, isReached, isUnplaced} = each
   if (!isValue(slot)) {
     // Unread SQL may hold data, or a `%` that the driver would now read.
     const isUnread = slot.kind === 'sql' && (slot.start > 0 || driver.styles[0] === '%s')
     return (isReached || isUnread || (isUnplaced && slot.kind !== 'name')) && declineSql(each)
   }
-  if (valuesIn(slot).some((one) => isEscaped(site.file, one))) {
+  if (valuesIn(slot).some((one) => isEscaped(request.file, one))) {
     if (isReached || isUnplaced)
       decline(
         `${labelOf(value)} is escaped by hand, and would be stored with its escapes. Take them out, and pass it as a parameter.`,
@@ -185,18 +185,18 @@ export function declineElsewhere(): never {
   decline('The statement is put together somewhere else. Use placeholders there, and pass the values along with it.')
 }
 
-export function choose(site: Site, statement: Statement, all: readonly Slot[], driver: Driver): Choice {
-  const {reached, isAll} = reachedIn(site, statement)
-  const settled = all.map((slot) => withListSettled(site.file, slot))
+export function choose(request: FixRequest, statement: Statement, all: readonly Slot[], driver: Driver): Choice {
+  const {reached, isAll} = reachedIn(request, statement)
+  const settled = all.map((slot) => withListSettled(request.file, slot))
   const slots = settled.filter((slot) => {
     // A constant is a slot only for a `?` in it, which is safe as a parameter.
     if (slot.holes.length === 0)
       return isValue(slot) || decline('The driver would take a `?` in the statement for a placeholder.')
-    const open = slot.holes.filter(({hole}) => hole && !isConstant(site.file, hole.value))
+    const open = slot.holes.filter(({hole}) => hole && !isConstant(request.file, hole.value))
     const culprit = open.find((atom) => reached.has(atom))
     const value = (culprit ?? open[0])?.hole?.value
     return (
-      value !== undefined && takes({site, driver, slot, value, isReached: culprit !== undefined, isUnplaced: !isAll})
+      value !== undefined && takes({request, driver, slot, value, isReached: culprit !== undefined, isUnplaced: !isAll})
     )
   })
   if (!slots.some(({holes}) => holes.length > 0)) declineElsewhere()

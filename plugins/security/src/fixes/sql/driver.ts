@@ -1,12 +1,12 @@
 // What a fix must know of a database library, and of the call that hands it a statement.
 import type {Syntax} from '../../flow/parse/syntax.ts'
-import {decline, type Site} from '../fixer.ts'
+import {decline, type FixRequest} from '../fixer.ts'
 import {dialectOf} from '../languages/index.ts'
 import type {Edit, SourceFile} from '../source-file.ts'
 import {manifestOf} from './manifest.ts'
 
 export type Style = '?' | '?1' | '$1' | '%s' | '%(name)s' | ':name' | '$name' | '@name'
-export type Engine = 'sqlite' | 'postgres' | 'mysql'
+export type Dbms = 'sqlite' | 'postgres' | 'mysql'
 
 export const isNamed = (style: Style): boolean => style.includes('name')
 export const isNumbered = (style: Style): boolean => style.endsWith('1')
@@ -14,7 +14,7 @@ export const isNumbered = (style: Style): boolean => style.endsWith('1')
 export interface Driver {
   /** Those that it takes. The first is used unless the statement has another. */
   readonly styles: readonly [Style, ...Style[]]
-  readonly engine?: Engine
+  readonly dbms?: Dbms
   /** It finds placeholders without parsing SQL, and so also between quotes. */
   readonly isTextual?: boolean
   /** It sends text as text, which PostgreSQL will not compare with a column of another type. */
@@ -54,14 +54,14 @@ export interface Binding {
 }
 
 /** The parameters that a call already has: written out one by one, or as one expression. */
-export type Given = {readonly items: readonly Syntax[]} | {readonly whole: Syntax}
+export type ExistingParameters = {readonly items: readonly Syntax[]} | {readonly whole: Syntax}
 
 export interface Target {
   readonly driver: Driver
   readonly sql: Syntax
   /** Where the values are passed. */
   readonly place: Syntax
-  readonly given?: Given
+  readonly given?: ExistingParameters
   /** Its parameters are set by later calls. */
   readonly isBoundLater?: boolean
   /** It takes a condition, and not a whole statement. */
@@ -75,14 +75,14 @@ export interface Target {
   bind(binding: Binding): Edit[]
 }
 
-const ENGINES: Readonly<Record<Engine, RegExp>> = {
+const DBMS_NAMES: Readonly<Record<Dbms, RegExp>> = {
   sqlite: /sqlite|libsql/i,
   postgres: /postgres|psycopg|asyncpg|pgx|lib\/pq\b|pg8000|(^|["\s])pg(-promise)?(["\s.(]|$)/i,
   mysql: /mysql|mariadb/i,
 }
 
-export const enginesIn = (text: string): Engine[] =>
-  (Object.keys(ENGINES) as Engine[]).filter((engine) => ENGINES[engine].test(text))
+export const dbmsNamedIn = (text: string): Dbms[] =>
+  (Object.keys(DBMS_NAMES) as Dbms[]).filter((dbms) => DBMS_NAMES[dbms].test(text))
 
 const importsOf = (file: SourceFile): string =>
   dialectOf(file)
@@ -91,24 +91,24 @@ const importsOf = (file: SourceFile): string =>
     .join('') + (file.text.match(/\bjdbc:\w+|\b(sqlite3?|postgres(ql)?|mysql)(\+\w+)?:\/\//g)?.join(' ') ?? '')
 
 /** Where a library's name may be found, the surest first. */
-export function evidenceOf(site: Site): string[] {
-  const {file, facts} = site
+export function evidenceOf(request: FixRequest): string[] {
+  const {file, facts} = request
   const names = facts?.receiver.filter((name) => !name.startsWith('~')) ?? []
-  return [names.join(' '), file.once(importsOf), manifestOf(site).replace(/^.*\/\/ indirect\s*$/gm, '')]
+  return [names.join(' '), file.once(importsOf), manifestOf(request).replace(/^.*\/\/ indirect\s*$/gm, '')]
 }
 
 /** Undefined if the surest evidence names several. */
-export function engineOf(site: Site): Engine | undefined {
-  const [engine, another] =
-    evidenceOf(site)
-      .map(enginesIn)
+export function dbmsOf(request: FixRequest): Dbms | undefined {
+  const [dbms, another] =
+    evidenceOf(request)
+      .map(dbmsNamedIn)
       .find(({length}) => length > 0) ?? []
-  return another ? undefined : engine
+  return another ? undefined : dbms
 }
 
-export const mayBePostgres = (site: Site): boolean =>
-  evidenceOf(site)
-    .map(enginesIn)
+export const mayBePostgres = (request: FixRequest): boolean =>
+  evidenceOf(request)
+    .map(dbmsNamedIn)
     .find(({length}) => length > 0)
     ?.includes('postgres') ?? false
 
@@ -135,7 +135,7 @@ export function declineDriver(): never {
 
 /** The call's own values with the new ones in their places. */
 export function merged(
-  given: Given | undefined,
+  given: ExistingParameters | undefined,
   values: readonly Argument[],
   spread: (code: string) => string,
   written: (value: Argument) => string = ({code}) => code,

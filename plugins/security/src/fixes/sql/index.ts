@@ -3,7 +3,7 @@ import {groupBy} from '@terminal221b/kit/findings'
 import type {Language} from '../../code/languages.ts'
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {type Call, callAt, callOf} from '../calls.ts'
-import {decline, type Fixer, type Site} from '../fixer.ts'
+import {decline, type Fixer, type FixRequest} from '../fixer.ts'
 import type {Edit, SourceFile} from '../source-file.ts'
 import {choose, declineElsewhere} from './choose.ts'
 import {added, type Addition, declared} from './collect.ts'
@@ -14,13 +14,13 @@ import {javascriptTarget} from './drivers/javascript.ts'
 import {pythonTarget} from './drivers/python.ts'
 import {holds, isSameAt} from './order.ts'
 import {Placeholders} from './placeholders.ts'
-import {fragmentAt, homeOf, type Plan, planOf, type Work} from './plan.ts'
+import {fragmentAt, homeOf, type Plan, planOf, type QueryContext} from './plan.ts'
 import {isHarmless, isLogged} from './readers.ts'
 import {rewrites} from './rewrite.ts'
-import {type Reading, readingOf, type Slot} from './slots.ts'
+import {type ParsedQuery, readingOf, type Slot} from './slots.ts'
 import {ALTERNATIVE, statementAt} from './statement.ts'
 
-const TARGETS: Partial<Record<Language, (site: Site, call: Call) => Target>> = {
+const TARGETS: Partial<Record<Language, (request: FixRequest, call: Call) => Target>> = {
   javascript: javascriptTarget,
   python: pythonTarget,
   java: javaTarget,
@@ -29,7 +29,7 @@ const TARGETS: Partial<Record<Language, (site: Site, call: Call) => Target>> = {
 
 const TAKES_PARAMETERS = /^[\s({]*(\0|(select|insert|update|delete|with|replace|merge|call|values)\b)/i
 
-function checkShape({isClause}: Target, {code}: Reading): void {
+function checkShape({isClause}: Target, {code}: ParsedQuery): void {
   for (const each of code.split(ALTERNATIVE))
     if (/;\s*[^\s;]/.test(each))
       decline(
@@ -39,7 +39,7 @@ function checkShape({isClause}: Target, {code}: Reading): void {
     decline('A statement of this kind takes no parameters. Check the value against a list of those that are allowed.')
 }
 
-function styleFor({driver, given, isBoundLater}: Target, {marks}: Reading, [first]: readonly Slot[]): Style {
+function styleFor({driver, given, isBoundLater}: Target, {marks}: ParsedQuery, [first]: readonly Slot[]): Style {
   const [style, another] = new Set(marks.map((mark) => mark.style))
   if (another || (style && !given && !isBoundLater))
     decline(
@@ -48,13 +48,13 @@ function styleFor({driver, given, isBoundLater}: Target, {marks}: Reading, [firs
   if (!style && given && 'items' in given && given.items.length > 0)
     decline('The call passes values for which the fix sees no placeholders.')
   // To SQLite `$1` is only a name, and values go by the order in which names first appear.
-  if (style === '$1' && driver.engine !== 'postgres' && marks.some(({start}) => start > (first?.start ?? 0)))
+  if (style === '$1' && driver.dbms !== 'postgres' && marks.some(({start}) => start > (first?.start ?? 0)))
     decline("The statement's own placeholders would have to be numbered again. Add the value among them.")
   return style ?? driver.styles[0]
 }
 
 /** Code that runs, returns or keeps the statement needs it whole, so the call gets a statement of its own. */
-function ownCopy({file, target, statement}: Work, plan: Plan, edits: readonly Edit[], reader: Syntax): string {
+function ownCopy({file, target, statement}: QueryContext, plan: Plan, edits: readonly Edit[], reader: Syntax): string {
   const {expression, through} = fragmentAt(statement, 0)
   const [edit, another] = edits
   const isSimple =
@@ -80,7 +80,7 @@ const edited = (file: SourceFile, node: Syntax, edits: readonly Edit[]): string 
 
 /** The values for the call, and the edits that gather the others. */
 function gathered(
-  {file, target, statement, slots, style}: Work,
+  {file, target, statement, slots, style}: QueryContext,
   {list}: Plan,
   all: Placeholders['arguments'],
 ): {values: Argument[]; edits: Edit[]} {
@@ -110,7 +110,7 @@ function gathered(
 }
 
 /** A finding is at its call, or at an argument of one that ends a long chain. */
-function callOfFinding({file, span}: Site): Call | undefined {
+function callOfFinding({file, span}: FixRequest): Call | undefined {
   const node = file.nodeAt(span)
   const list = file.parentOf(node)
   const outer =
@@ -119,16 +119,16 @@ function callOfFinding({file, span}: Site): Call | undefined {
   return outer && (own?.node !== node || /^(Sprintf|String|Join)$/.test(own.name.text)) ? outer : own
 }
 
-export const fixSql: Fixer = (site) => {
-  const {file} = site
-  const call = callOfFinding(site)
-  const target = call && TARGETS[file.language]?.(site, call)
+export const fixSql: Fixer = (request) => {
+  const {file} = request
+  const call = callOfFinding(request)
+  const target = call && TARGETS[file.language]?.(request, call)
   if (!target) return undefined
   const statement = statementAt(file, target.sql)
   const reading = readingOf(statement, target.driver)
   if (statement.text.trim().length <= 1) declineElsewhere()
   checkShape(target, reading)
-  const {slots, reached} = choose(site, statement, reading.slots, target.driver)
+  const {slots, reached} = choose(request, statement, reading.slots, target.driver)
   const work = {file, target, statement, slots, marks: reading.marks, style: styleFor(target, reading, slots)}
   const plan = planOf(work)
   const placeholders = new Placeholders(work, plan, reached)

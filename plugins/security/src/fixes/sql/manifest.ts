@@ -1,6 +1,6 @@
 import {posix} from 'node:path'
 import type {Language} from '../../code/languages.ts'
-import type {Site} from '../fixer.ts'
+import type {FixRequest} from '../fixer.ts'
 import type {Project} from '../project.ts'
 
 const MANIFESTS: Partial<Record<Language, readonly string[]>> = {
@@ -16,7 +16,7 @@ const learnPaths = ({paths}: Project): {paths: Set<string>; texts: Map<string, s
 })
 
 /** What lists the dependencies of the file's language, in the nearest folder that has any, as one text. */
-export function manifestOf({file: {path, language}, project}: Site): string {
+export function manifestOf({file: {path, language}, project}: FixRequest): string {
   const {paths, texts} = project.once(learnPaths)
   for (let folder = posix.dirname(path); ; folder = posix.dirname(folder)) {
     const found = (MANIFESTS[language] ?? []).map((name) => posix.join(folder, name)).filter((each) => paths.has(each))

@@ -8,7 +8,7 @@ import {nameOf} from './choose.ts'
 import {declineBuilding} from './collect.ts'
 import {type Argument, isNamed, isNumbered} from './driver.ts'
 import {declineList} from './lists.ts'
-import {fragmentAt, homeOf, type Plan, type Work} from './plan.ts'
+import {fragmentAt, homeOf, type Plan, type QueryContext} from './plan.ts'
 import type {Replacement} from './rewrite.ts'
 import {type Slot, valuesIn} from './slots.ts'
 import {literalIn, partsOf, Values} from './values.ts'
@@ -19,13 +19,13 @@ export class Placeholders {
   readonly changes = new Map<Atom, Replacement>()
   readonly arguments = new Map<Slot, Argument>()
   readonly #values: Values
-  readonly #work: Work
+  readonly #work: QueryContext
   readonly #plan: Plan
   readonly #names: Set<string>
   /** A lone `%` is a mark to Python's drivers only in a call that has parameters. */
   readonly #wasFormatted: boolean
 
-  constructor(work: Work, plan: Plan, reached: ReadonlySet<Atom>) {
+  constructor(work: QueryContext, plan: Plan, reached: ReadonlySet<Atom>) {
     const {file, target, statement, marks, slots, style} = work
     this.#work = work
     this.#plan = plan
@@ -148,7 +148,7 @@ export class Placeholders {
     const {items, code} = this.#values.list(valuesIn(slot)[0] as Syntax, slot.isQuoted)
     if (isNumbered(style)) {
       const opening = /\b(not\s+)?in\s*\(\s*$/i.exec(statement.text.slice(0, slot.start))
-      if (!opening || target.driver.engine !== 'postgres' || !target.driver.infersTypes) declineList()
+      if (!opening || target.driver.dbms !== 'postgres' || !target.driver.infersTypes) declineList()
       return {start: opening.index, placeholder: [opening[1] ? '<> ALL(' : '= ANY(', ...one], value: {code}}
     }
     const mark = literalIn(file, style)

@@ -8,9 +8,9 @@ import {type Atom, GAP} from './atoms.ts'
 import {declineBuilding, lengthOf, listName} from './collect.ts'
 import {isNamed, isNumbered, type Style, type Target} from './driver.ts'
 import {historyOf} from './history.ts'
-import {around, areExclusive, holds, isLoop, isSameAt, precedes} from './order.ts'
+import {areExclusive, around, holds, isLoop, isSameAt, precedes} from './order.ts'
 import {isHarmless} from './readers.ts'
-import {type Mark, type Slot, valuesIn} from './slots.ts'
+import {type ExistingPlaceholder, type Slot, valuesIn} from './slots.ts'
 import type {Fragment, Statement} from './statement.ts'
 
 export interface Plan {
@@ -22,12 +22,12 @@ export interface Plan {
   indexOf(slot: Slot): number
 }
 
-export interface Work {
+export interface QueryContext {
   readonly file: SourceFile
   readonly target: Target
   readonly statement: Statement
   readonly slots: readonly Slot[]
-  readonly marks: readonly Mark[]
+  readonly marks: readonly ExistingPlaceholder[]
   readonly style: Style
 }
 
@@ -42,7 +42,7 @@ const isFixed = (statement: Statement, fragment: Fragment): boolean =>
   fragment.isCertain && !statement.dropped.has(fragment)
 
 /** The call's own list, if each of its values is added with its placeholder, so that more can be. */
-function ownList({file, target, statement, slots, marks, style}: Work): string | undefined {
+function ownList({file, target, statement, slots, marks, style}: QueryContext): string | undefined {
   const whole = target.given && 'whole' in target.given ? bare(target.given.whole) : undefined
   if (whole?.kind !== 'identifier' || isNamed(style)) return undefined
   const {
@@ -74,7 +74,7 @@ function ownList({file, target, statement, slots, marks, style}: Work): string |
 }
 
 /** Values must be gathered in the order in which the statement has them, and only if it will have them. */
-function checkOrder({file, target, statement, slots}: Work): void {
+function checkOrder({file, target, statement, slots}: QueryContext): void {
   const homes = slots.map((slot) => homeOf(statement, slot))
   for (const [index, home] of homes.entries()) {
     const previous = homes[index - 1] ?? home
@@ -86,7 +86,7 @@ function checkOrder({file, target, statement, slots}: Work): void {
 }
 
 /** Undefined where it depends on the branches that are taken. */
-function placeAmong({target: {given}, statement, marks, style}: Work, slot: Slot): number | undefined {
+function placeAmong({target: {given}, statement, marks, style}: QueryContext, slot: Slot): number | undefined {
   if (isNamed(style) || isNumbered(style)) return Infinity
   const ahead = marks.filter(({start}) => start < slot.start)
   const isCounted =
@@ -98,7 +98,7 @@ function placeAmong({target: {given}, statement, marks, style}: Work, slot: Slot
   return ahead.length === marks.length ? Infinity : ahead.length === 0 ? 0 : undefined
 }
 
-function baseOf({file, target, statement, slots, marks, style}: Work): Plan['base'] | undefined {
+function baseOf({file, target, statement, slots, marks, style}: QueryContext): Plan['base'] | undefined {
   const {given} = target
   if (!isNumbered(style)) return {count: 0, lists: []}
   if (given && 'items' in given)
@@ -115,7 +115,7 @@ function baseOf({file, target, statement, slots, marks, style}: Work): Plan['bas
   return !isOpen && isSettled ? {count: 0, lists: [lengthOf(file, given.whole.text)]} : undefined
 }
 
-export function planOf(work: Work): Plan {
+export function planOf(work: QueryContext): Plan {
   const {file, target, statement, slots} = work
   const places = new Map(slots.map((slot) => [slot, placeAmong(work, slot)]))
   const indexOf = (slot: Slot): number => places.get(slot) ?? Infinity

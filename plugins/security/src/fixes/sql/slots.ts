@@ -21,15 +21,15 @@ export interface Slot {
   readonly cast?: {readonly type: string; readonly start: number}
 }
 
-export interface Mark {
+export interface ExistingPlaceholder {
   readonly style: Style
   readonly start: number
   readonly end: number
 }
 
-export interface Reading {
+export interface ParsedQuery {
   readonly slots: readonly Slot[]
-  readonly marks: readonly Mark[]
+  readonly marks: readonly ExistingPlaceholder[]
   /** The text with strings and comments blanked out. */
   readonly code: string
 }
@@ -75,13 +75,13 @@ function subjectOf(before: string): string {
   return (compared?.[1] ?? compared?.[6] ?? column ?? '').replace(/\W/g, '')
 }
 
-function kindOf(before: string, after: string, quote: string, {engine, wantsBigInt}: Driver): Slot['kind'] {
+function kindOf(before: string, after: string, quote: string, {dbms, wantsBigInt}: Driver): Slot['kind'] {
   const near = before.slice(-120)
   const {ahead = '', inside = ''} = enclosing(before) ?? {}
   const isItem = /(^|,)\s*$/.test(inside) && /^\s*[,)]/.test(after)
   const isInserted = isItem && /\bvalues\s*(\([^]*\)\s*,\s*)?$/i.test(ahead)
   const isListed = isItem && /\bin\s*$/i.test(ahead) && !/^\s*select\b/i.test(inside)
-  const isCompared = COMPARED.test(near) || (engine === 'mysql' && /\binterval\s+$/i.test(near))
+  const isCompared = COMPARED.test(near) || (dbms === 'mysql' && /\binterval\s+$/i.test(near))
   if (/\binto\s+[^\s()]+\s*$/i.test(ahead) || (/(\bset|,)\s*$/i.test(near) && /^\s*=/.test(after))) return 'name'
   if (isListed && inside.trim() === '' && /^\s*\)/.test(after) && /^'?$/.test(quote)) return 'list'
   if (quote === "'") {
@@ -92,7 +92,7 @@ function kindOf(before: string, after: string, quote: string, {engine, wantsBigI
     )
       return 'text'
   } else if (quote === '"') {
-    const readsText = (engine === 'mysql' || engine === 'sqlite') && !wantsBigInt
+    const readsText = (dbms === 'mysql' || dbms === 'sqlite') && !wantsBigInt
     return readsText && (isCompared || isInserted || isListed) && !after.startsWith('.') ? 'text' : 'name'
   } else if (quote) return quote === '`' ? 'name' : 'sql'
   else if (!/^[\w.(\0]/.test(after)) {
@@ -103,8 +103,8 @@ function kindOf(before: string, after: string, quote: string, {engine, wantsBigI
   return NAMED.test(near) || isSelected || /^(\.|\s*([=<>]|(i?like|in)\b))/i.test(after) ? 'name' : 'sql'
 }
 
-function castOf(before: string, after: string, {engine, styles}: Driver): Slot['cast'] {
-  if (engine !== 'postgres' && styles[0] !== '$1') return undefined
+function castOf(before: string, after: string, {dbms, styles}: Driver): Slot['cast'] {
+  if (dbms !== 'postgres' && styles[0] !== '$1') return undefined
   const typed = /\b(interval|date|time|timestamp|timestamptz)\s+$/i.exec(before.slice(-40))
   if (typed?.[1] && !/^\s*(year|month|day|hour|minute|second)\b/i.test(after))
     return {type: typed[1], start: before.length - typed[0].length}
@@ -112,7 +112,7 @@ function castOf(before: string, after: string, {engine, styles}: Driver): Slot['
   return UNTYPED_FUNCTION.test(called) || /^\s*is\s/i.test(after) ? {type: 'text', start: before.length} : undefined
 }
 
-export function readingOf({text, atoms}: Statement, driver: Driver): Reading {
+export function readingOf({text, atoms}: Statement, driver: Driver): ParsedQuery {
   const spans: {start: number; end: number; quote: string}[] = []
   const code = text.replace(QUOTED, (quoted: string, _, start: number) => {
     if (quoted.length === 1 || /^['"][^]*\\['"]/.test(quoted))

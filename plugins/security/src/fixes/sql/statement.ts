@@ -37,7 +37,7 @@ export interface Statement {
 /** Stands between texts of which only one is used. It is white space to SQL. */
 export const ALTERNATIVE = '\f'
 
-type Way = Omit<Fragment, 'expression' | 'atoms'>
+type FragmentVariant = Omit<Fragment, 'expression' | 'atoms'>
 
 /** The list and the separator of `list.join(separator)`, in each language's spelling. */
 export function joinOf(file: SourceFile, node: Syntax): {list: Syntax; separator: string} | undefined {
@@ -102,7 +102,7 @@ class Reader {
     this.#file = file
   }
 
-  read(expression: Syntax, way: Way): void {
+  read(expression: Syntax, way: FragmentVariant): void {
     if (way.through.length > 6) decline('The statement is built through more variables than the fix follows.')
     const inner = this.#hasText(unwrapped(this.#file, expression)) ? unwrapped(this.#file, expression) : expression
     const isCharacter = inner.kind === 'character_literal'
@@ -119,7 +119,7 @@ class Reader {
   }
 
   /** Text that no expression spells, and so no fix can change. */
-  #separate(separator: string, expression: Syntax, way: Way): void {
+  #separate(separator: string, expression: Syntax, way: FragmentVariant): void {
     const between = {...way, expression, atoms: [], isShared: true}
     for (const text of separator) this.#add({text, source: text}, between)
   }
@@ -129,7 +129,7 @@ class Reader {
   }
 
   /** Reads a value as more SQL, if that is what it is. */
-  #expand(value: Syntax, way: Way): boolean {
+  #expand(value: Syntax, way: FragmentVariant): boolean {
     const file = this.#file
     const isQuoted = /['"]/.test(this.#text.replace(/'[^']*'|"[^"]*"/g, ''))
     if (isQuoted) return false

@@ -9,7 +9,7 @@ export interface KnownSource {
   readonly origin: Origin
   readonly cleaned: number
   readonly before?: string
-  readonly gate?: RegExp
+  readonly ifFileMatches?: RegExp
 }
 
 /** What may be said of a call or an assignment. */
@@ -24,7 +24,9 @@ export type Role = {readonly appliesToProject?: boolean} & (
 )
 
 /** What may be said of a value by its name. */
-export type Meaning = {readonly appliesToProject?: boolean} & ({readonly type: string} | {readonly source: KnownSource})
+export type ValueRole = {readonly appliesToProject?: boolean} & (
+  {readonly type: string} | {readonly source: KnownSource}
+)
 
 function knownSource({
   origin,
@@ -33,13 +35,13 @@ function knownSource({
   startsWith,
   harmlessFor = [],
   only,
-  gate,
+  ifFileMatches,
 }: Source): KnownSource {
   const unfit = strength === 'guessable' ? INJECTIONS : strength === 'archive' ? ~BITS.path & INJECTIONS : 0
   return {
     origin: {strength, description: origin, frame: undefined, index: 0},
     before: startsWith,
-    gate,
+    ifFileMatches,
     cleaned:
       unfit |
       (only ? INJECTIONS & ~maskOf(only) : 0) |
@@ -60,7 +62,7 @@ export function hintOf(word: string): Hint | undefined {
 }
 
 /** What the models make of a member's name, which spares building full names for the many that they do not know. */
-export interface Word {
+export interface MemberInfo {
   readonly isCall: boolean
   readonly isValue: boolean
   /** Calling it gives a value that a model knows, or knows a member of. */
@@ -72,14 +74,14 @@ export interface Word {
 export class Library {
   readonly calls = new NameTable<Role>()
   readonly sets = new NameTable<Role>()
-  readonly values = new NameTable<Meaning>()
+  readonly values = new NameTable<ValueRole>()
   readonly annotations = new NameTable<KnownSource>()
   readonly decorators = new NameTable<readonly string[]>()
   /** The entries that a function's own declaration tells. */
   readonly entries: Entry[] = []
   readonly types = new Set<string>()
   readonly #rules: readonly FlowRule[]
-  readonly #words = new Map<string, Word>()
+  readonly #words = new Map<string, MemberInfo>()
 
   constructor(language: FlowLanguage, models: readonly Model[], rules: readonly RunnableRule[]) {
     const own = rules.filter((rule) => rule.language === language)
@@ -128,7 +130,7 @@ export class Library {
     this.sets.add(sets, role)
   }
 
-  word(name: string): Word {
+  word(name: string): MemberInfo {
     let word = this.#words.get(name)
     if (!word) {
       const {calls, values, sets} = this

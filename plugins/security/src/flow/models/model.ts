@@ -22,7 +22,7 @@ export interface Source {
   /** Text that it always starts with, as a URL's path does with a slash. */
   readonly startsWith?: string
   /** Tested on the text of the file that reads it, for a name that means something else elsewhere. */
-  readonly gate?: RegExp
+  readonly ifFileMatches?: RegExp
   /** The only weaknesses for which it counts. */
   readonly only?: readonly Weakness[]
   /** The weaknesses that its form rules out. */
@@ -43,7 +43,7 @@ export interface Entry extends Conditions {
   readonly signature?: RegExp
   readonly path?: RegExp
   /** Tested on the text of its file, where two frameworks declare their handlers alike. */
-  readonly gate?: RegExp
+  readonly ifFileMatches?: RegExp
   /** It is a plain function that its own file does not call, and no module of this name beside or above it tells more. */
   readonly unlessListedIn?: string
   /** Tested on the code just ahead of it, such as `export default`. */

@@ -12,18 +12,18 @@ import type {Solver} from '../solve/run.ts'
 import {WorklistSolver} from '../solve/solver.ts'
 import {type IndexedFile, REPORT} from './staleness.ts'
 
-export interface Knowledge {
+export interface ModelsAndRules {
   readonly models: readonly Model[]
   readonly rules: readonly RunnableRule[]
 }
 
 type Libraries = Partial<Record<FlowLanguage, Library>>
 
-const indexed = new WeakMap<Knowledge['models'], WeakMap<Knowledge['rules'], Libraries>>()
+const indexed = new WeakMap<ModelsAndRules['models'], WeakMap<ModelsAndRules['rules'], Libraries>>()
 
 /** Indexing the models takes longer than following a small file's data, so the next analysis may use the same index. */
-function librariesOf({models, rules}: Knowledge): Libraries {
-  const byRules = indexed.get(models) ?? new WeakMap<Knowledge['rules'], Libraries>()
+function librariesOf({models, rules}: ModelsAndRules): Libraries {
+  const byRules = indexed.get(models) ?? new WeakMap<ModelsAndRules['rules'], Libraries>()
   const libraries = byRules.get(rules) ?? {}
   indexed.set(models, byRules.set(rules, libraries))
   return libraries
@@ -38,7 +38,7 @@ export class Analysis {
   constructor(
     files: ReadonlyMap<string, ProjectFile>,
     manifests: ReadonlyMap<string, string>,
-    knowledge: Knowledge,
+    knowledge: ModelsAndRules,
     characters: number,
   ) {
     const libraries = librariesOf(knowledge)
@@ -67,7 +67,12 @@ export class Analysis {
   }
 }
 
-async function analysisOfText(path: string, type: FileType, text: string, knowledge: Knowledge): Promise<Analysis> {
+async function analysisOfText(
+  path: string,
+  type: FileType,
+  text: string,
+  knowledge: ModelsAndRules,
+): Promise<Analysis> {
   const {module, outline} = await lowerFile(path, type, text)
   const files = new Map(module && outline ? [[path, {outline, load: () => module, read: () => text}]] : [])
   return new Analysis(files, new Map(), knowledge, text.length)
@@ -78,12 +83,12 @@ export async function analyseText(
   path: string,
   type: FileType,
   text: string,
-  knowledge: Knowledge,
+  knowledge: ModelsAndRules,
 ): Promise<Candidate[]> {
   return mergeCandidates((await analysisOfText(path, type, text, knowledge)).of(path).candidates)
 }
 
 /** What pattern rules find at the top level of a text, by offset. */
-export async function matchesInText(type: FileType, text: string, rules: Knowledge['rules']): Promise<Match[]> {
+export async function matchesInText(type: FileType, text: string, rules: ModelsAndRules['rules']): Promise<Match[]> {
   return (await analysisOfText('text', type, text, {models: [], rules})).matchesAtTopOf('text')
 }

@@ -1,7 +1,7 @@
 import {availableParallelism} from 'node:os'
 import type {Worker} from 'node:worker_threads'
 import {startWorker} from '@terminal221b/kit/heavy-work'
-import {type Done, type Job, lowerShare, type Queue} from './lower-share.ts'
+import {type Job, type LoweringResult, lowerShare, type Queue} from './lower-share.ts'
 
 /** Less is done before another thread has warmed up. */
 const BYTES_WORTH_A_HELPER = 600_000
@@ -24,7 +24,7 @@ export async function lowerAll(
   settings: Pick<Queue, 'version' | 'storeFolder'>,
   isLarge: boolean,
   pause: (done: number) => Promise<void> | undefined,
-): Promise<Done[]> {
+): Promise<LoweringResult[]> {
   // The largest go first, so that the threads end together.
   const queue = {
     ...settings,
@@ -35,12 +35,12 @@ export async function lowerAll(
     queue,
     jobs.reduce((sum, {size}) => sum + size, 0),
   )
-  const all: Done[] = []
+  const all: LoweringResult[] = []
   try {
     const helped = helpers.map(
       (helper) =>
         new Promise<void>((resolve, reject) => {
-          helper.on('message', (done?: Done) => (done ? all.push(done) : resolve())).on('error', reject)
+          helper.on('message', (done?: LoweringResult) => (done ? all.push(done) : resolve())).on('error', reject)
         }),
     )
     await Promise.all([lowerShare(queue, !isLarge, (done) => pause(all.push(done))), ...helped])

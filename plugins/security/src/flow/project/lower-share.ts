@@ -19,7 +19,7 @@ export interface Queue {
   readonly storeFolder?: string
 }
 
-export interface Done extends LoweredFile {
+export interface LoweringResult extends LoweredFile {
   readonly path: string
   readonly key: string
   /** The module as JSON, where it is not given itself and the store did not take it. */
@@ -36,7 +36,7 @@ export function unpack(entry: string): {head: Omit<LoweredFile, 'module'>; packe
 export async function lowerShare(
   {jobs, taken, version, storeFolder}: Queue,
   givesModules: boolean,
-  deliver: (done: Done) => unknown,
+  deliver: (done: LoweringResult) => unknown,
 ): Promise<void> {
   const store = storeFolder === undefined ? undefined : new Store(storeFolder)
   for (let job; (job = jobs[Atomics.add(taken, 0, 1)]) !== undefined;) {

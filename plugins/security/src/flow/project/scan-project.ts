@@ -11,14 +11,14 @@ import type {Candidate} from '../report/candidates.ts'
 import {mergeCandidates} from '../report/merge.ts'
 import {Analysis} from './analyse.ts'
 import {lowerAll} from './lower-all.ts'
-import {type Done, unpack} from './lower-share.ts'
+import {type LoweringResult, unpack} from './lower-share.ts'
 import {type ProjectSources, sourcesOf} from './sources.ts'
 import {extendedGraph, type Index, type IndexedFile, staleFiles} from './staleness.ts'
 import {idOf, keyOf, Store} from './store.ts'
 
 export interface FlowSettings {
   readonly custom: readonly Model[]
-  /** Changes with the code of the engine. */
+  /** Changes with the code of the analysis. */
   readonly version: string
   readonly cacheFolder?: string
 }
@@ -44,8 +44,8 @@ async function loweredFiles(
   {version, pause}: FlowOptions,
   store?: Store,
   known = new Map<string, IndexedFile>(),
-): Promise<Map<string, Done>> {
-  const found = new Map<string, Done>()
+): Promise<Map<string, LoweringResult>> {
+  const found = new Map<string, LoweringResult>()
   const jobs = sources.filter(({path, digest}) => {
     if (!store) return true
     const key = keyOf(version, path, digest)
@@ -64,7 +64,12 @@ async function loweredFiles(
   return found
 }
 
-function projectFile({key, module, packed}: Done, outline: Outline, file: string, store?: Store): ProjectFile {
+function projectFile(
+  {key, module, packed}: LoweringResult,
+  outline: Outline,
+  file: string,
+  store?: Store,
+): ProjectFile {
   return {
     outline,
     read: () => decodeText(readSource(file).bytes ?? new Uint8Array()),

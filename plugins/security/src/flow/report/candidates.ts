@@ -92,9 +92,9 @@ export class Reporter {
     return closure.scope.module === module && (!closure.isCalled || closure.isStored) ? 'unknown' : undefined
   }
 
-  #reached(module: SourceModule, {site, taint, wantsKey}: Hit): Candidate | undefined {
+  #reached(module: SourceModule, {location, taint, wantsKey}: Hit): Candidate | undefined {
     const {origin} = taint
-    const {sink} = site
+    const {sink} = location
     const isWeak = !isFromSource(taint)
     if (
       wantsKey ||
@@ -105,18 +105,18 @@ export class Reporter {
     // A key that is simply a parameter or a record's field is nearly always the caller's own index.
     if (isWeak && sink.weakness === 'prototype' && taint.isExact && !/[\]}]$/.test(taint.path)) return undefined
     const strength = origin.frame ? this.#strengthOfParameter(origin.frame.closure, module) : origin.strength
-    const rule = strength && this.#solver.libraryOf(site.module.ir.language).ruleFor(sink, strength)
+    const rule = strength && this.#solver.libraryOf(location.module.ir.language).ruleFor(sink, strength)
     if (!strength || !rule || rule.flow.needs?.[strength]?.test(taint.before) === false) return undefined
 
-    if (isWeak && rule.flow[strength] === 'low' && isTestPath(site.module.path)) return undefined
+    if (isWeak && rule.flow[strength] === 'low' && isTestPath(location.module.path)) return undefined
 
     const steps = stepsOf(taint.trace)
-    const last: Step = {module: site.module, at: site.at, end: site.end, note: 'sink'}
+    const last: Step = {module: location.module, at: location.at, end: location.end, note: 'sink'}
     const place = steps.findLast(({note, end}) => note === rule.flow.placedAt && end !== undefined) ?? last
     const match = {rule, severity: severityOf(rule, strength), start: place.at, end: place.end ?? place.at}
     const finding = this.#linesOf(place.module).findingOf(match, place.module.path)
     const facts = {
-      receiver: site.receiver ?? [],
+      receiver: location.receiver ?? [],
       reaching: [{strength, before: taint.before}],
       steps: [...steps, last].map(({module, at, end, note}) => ({path: module.path, at, end, note})),
     }

@@ -175,7 +175,7 @@ export interface SinkLocation {
 
 /** Data reaches a sink. If it is a parameter's, each caller finds out whose it really is. */
 export interface Hit {
-  readonly site: SinkLocation
+  readonly location: SinkLocation
   readonly taint: Taint
   /** It counts only if the argument was looked up by a key, and the key is then the data. */
   readonly wantsKey: boolean

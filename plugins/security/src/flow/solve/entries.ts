@@ -39,7 +39,7 @@ export function entryOf(run: Run, closure: Closure): Entry | undefined {
       signature: pattern,
       path,
       returnsText,
-      gate,
+      ifFileMatches,
       after,
       unlessListedIn,
     }) =>
@@ -53,7 +53,7 @@ export function entryOf(run: Run, closure: Closure): Entry | undefined {
       (!classDecoratedBy || isAmong(run, decoratorNames(run, owner?.definition.decorators), classDecoratedBy)) &&
       (!classExtends || (owner?.libraryBases.some((name) => classExtends.test(name)) ?? false)) &&
       (!after || after.test(run.module.text.slice(Math.max(0, definition.at - 80), definition.at))) &&
-      (!gate || run.module.mentions(gate)) &&
+      (!ifFileMatches || run.module.mentions(ifFileMatches)) &&
       (!unlessListedIn || isUnlisted(run, closure, unlessListedIn)),
   )
 }

@@ -60,7 +60,7 @@ export function named(
     isProjectOwn ? ({appliesToProject}) => appliesToProject === true : undefined,
   )) {
     if ('type' in meaning) result = withNames(result, [meaning.type])
-    else if (!isSourced && (!meaning.source.gate || run.module.mentions(meaning.source.gate))) {
+    else if (!isSourced && (!meaning.source.ifFileMatches || run.module.mentions(meaning.source.ifFileMatches))) {
       result = sourced(run, result, meaning.source, (names[0] ?? '') + key, at, end)
       isSourced = true
     }

@@ -31,13 +31,13 @@ export function checkKeyedWrite(
 ): void {
   const keys = prototypeKeys(run, key)
   if (keys.length === 0 || !value.isOpen) return
-  const site = {module: run.module, at, end, sink: PROTOTYPE}
-  reach(run, site, run.state.settle(object).chosenBy)
+  const location = {module: run.module, at, end, sink: PROTOTYPE}
+  reach(run, location, run.state.settle(object).chosenBy)
   const parameters = object.taints.filter(
     ({origin, isExact, path}) => origin.frame && origin.index > 0 && isExact && !path,
   )
-  reach(run, site, parameters, true)
-  if (object.taints.length > 0) (run.merges ??= new Merges()).writes.push({site, keys})
+  reach(run, location, parameters, true)
+  if (object.taints.length > 0) (run.merges ??= new Merges()).writes.push({location, keys})
 }
 
 /** A merge goes down by calling itself, or a function that it was given, with what both objects have under one key. */
@@ -60,10 +60,10 @@ export function noteDescent(run: Run, word: string, callee: Value, {args}: Invoc
 
 export function checkMerges(run: Run): void {
   const {writes = NONE, descents} = run.merges ?? {}
-  for (const {site, keys} of writes)
+  for (const {location, keys} of writes)
     reach(
       run,
-      site,
+      location,
       keys.filter(({subject}) => descents?.has(subject)),
     )
 }

@@ -8,7 +8,12 @@ import {checkSink} from './sinks.ts'
 import {elementOf} from './value.ts'
 
 function matchPattern(run: Run, {rule, matcher}: Extract<Role, {kind: 'pattern'}>, call: Invocation): void {
-  if (!call.node || !meets(run, call, matcher) || matcher.gate?.some((gate) => !run.module.mentions(gate))) return
+  if (
+    !call.node ||
+    !meets(run, call, matcher) ||
+    matcher.prefilter?.some((prefilter) => !run.module.mentions(prefilter))
+  )
+    return
   run.summary.matches.push({
     rule,
     start: call.node.at,

@@ -39,7 +39,7 @@ export interface JumpTarget {
 
 /** What a run has seen of a deep merge, whose write and whose descent can come in either order. */
 export class Merges {
-  readonly writes: {readonly site: SinkLocation; readonly keys: readonly Taint[]}[] = []
+  readonly writes: {readonly location: SinkLocation; readonly keys: readonly Taint[]}[] = []
   readonly descents = new Set<Taint['subject']>()
 }
 

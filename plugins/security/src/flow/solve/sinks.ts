@@ -23,8 +23,8 @@ function isPlacedFor(weakness: Weakness, before: string): boolean {
 
 /** Keeps the hit, unless it is harmless or nothing could come of it. */
 export function addHit(run: Run, hit: Hit): void {
-  const {site, taint, wantsKey, via} = hit
-  const {sink} = site
+  const {location, taint, wantsKey, via} = hit
+  const {sink} = location
   const {origin, before} = taint
   if (!wantsKey && (taint.cleaned & BITS[sink.weakness] || !isPlacedFor(sink.weakness, before))) return
   if (sink.text && !sink.text.test(before || (taint.cleaned & PREFIXED ? HOLE : ''))) return
@@ -34,11 +34,11 @@ export function addHit(run: Run, hit: Hit): void {
     if (!run.library.ruleFor(sink, origin.strength)) return
   }
   const {hits} = run.summary
-  let atSite = 0
-  const places = (run.hitsAt ??= new Map<number, number[]>()).get(site.at) ?? []
+  let atLocation = 0
+  const places = (run.hitsAt ??= new Map<number, number[]>()).get(location.at) ?? []
   for (const index of places) {
     const known = hits[index] as Hit
-    if (known.site.sink !== sink || known.site.module !== site.module) continue
+    if (known.location.sink !== sink || known.location.module !== location.module) continue
     if (known.taint.origin !== origin || known.wantsKey !== wantsKey) continue
     const isSameWay = !isFromSource(taint) || known.via === via
     if (
@@ -49,11 +49,11 @@ export function addHit(run: Run, hit: Hit): void {
     ) {
       if ((taint.trace?.length ?? 0) < (known.taint.trace?.length ?? 0) && known.taint.before === before)
         hits[index] = hit
-      if (known.taint.before === before || atSite > 1) return
+      if (known.taint.before === before || atLocation > 1) return
     }
-    if (++atSite >= (isFromSource(taint) ? MAX_HITS_AT_SITE : MAX_HITS_AT_SITE / 4)) return
+    if (++atLocation >= (isFromSource(taint) ? MAX_HITS_AT_SITE : MAX_HITS_AT_SITE / 4)) return
   }
-  run.hitsAt.set(site.at, [...places, hits.push(hit) - 1])
+  run.hitsAt.set(location.at, [...places, hits.push(hit) - 1])
 }
 
 /** The data in a value that counts for a sink of this form. */
@@ -76,8 +76,8 @@ export function dataFor(form: Sink['form'], value: Value): readonly Taint[] {
   return [...value.taints, ...contents.flatMap((each) => dataFor(form, each))]
 }
 
-export function reach(run: Run, site: SinkLocation, taints: readonly Taint[], wantsKey = false): void {
-  for (const taint of taints) addHit(run, {site, taint, wantsKey, via: site.at})
+export function reach(run: Run, location: SinkLocation, taints: readonly Taint[], wantsKey = false): void {
+  for (const taint of taints) addHit(run, {location, taint, wantsKey, via: location.at})
 }
 
 const SHELL = /(^|[\\/])((ba|z|da|k)?sh|cmd(\.exe)?|powershell(\.exe)?|pwsh)$/i
@@ -99,7 +99,7 @@ function variantOf(sink: Sink, kind: 'program' | 'argument'): Sink {
 }
 
 /** The program, a shell's script and an ordinary argument are three different dangers. */
-function reachWords(run: Run, site: SinkLocation, values: readonly Value[]): void {
+function reachWords(run: Run, location: SinkLocation, values: readonly Value[]): void {
   const words = values.flatMap((value) => value.items ?? [value])
   const isShell = ({constants}: Value): boolean => constants.some((constant) => SHELL.test(String(constant)))
   const spelt = words.map((word) => (word.isOpen ? undefined : soleConstant(word)?.toString()))
@@ -111,9 +111,9 @@ function reachWords(run: Run, site: SinkLocation, values: readonly Value[]): voi
     if (soleConstant(word) === '--' && !hasShell) return
     const unordered = word.rest ? elementOf(word) : HARMLESS
     isScript ||= isLine || isShell(unordered)
-    const sink = isScript ? site.sink : variantOf(site.sink, index === 0 && !word.rest ? 'program' : 'argument')
+    const sink = isScript ? location.sink : variantOf(location.sink, index === 0 && !word.rest ? 'program' : 'argument')
     if (sink.weakness !== 'argument' || word.rest || !isNeverOption(spelt, index))
-      reach(run, {...site, sink}, taintsIn(word))
+      reach(run, {...location, sink}, taintsIn(word))
     isScript =
       (hasShell || index === 1) &&
       word.constants.some((constant) => /^(-\w*c|\/[ck]|-Command)$/i.test(String(constant))) &&
@@ -124,11 +124,11 @@ function reachWords(run: Run, site: SinkLocation, values: readonly Value[]): voi
 }
 
 /** A parameter that was taken for a program's name may be given all its words. Returns whether it was. */
-export function reachPassedWords(run: Run, {site, taint}: Hit, argument: () => Value): boolean {
-  const sink = taint.isExact && site.sink.form === 'words' ? wholes.get(site.sink) : undefined
+export function reachPassedWords(run: Run, {location, taint}: Hit, argument: () => Value): boolean {
+  const sink = taint.isExact && location.sink.form === 'words' ? wholes.get(location.sink) : undefined
   const list = sink && argument()
   if (!sink || !(list?.items ?? list?.rest)) return false
-  reachWords(run, {...site, sink}, [list])
+  reachWords(run, {...location, sink}, [list])
   return true
 }
 
@@ -136,21 +136,25 @@ export function checkSink(run: Run, sink: Sink, call: Invocation): void {
   const {node, args, spread} = call
   if (!node || (run.state.facts.get(run.output) ?? 0) & BITS[sink.weakness]) return
   const at = sink.at ?? (call.value ? '$VALUE' : 0)
-  const site = {module: run.module, at: node.at, end: node.end, sink, receiver: call.receiver?.names}
+  const location = {module: run.module, at: node.at, end: node.end, sink, receiver: call.receiver?.names}
   const following = (): Value[] =>
     [...args.slice(Number(at)), ...(spread ? [valueWith(listOf([]), {items: undefined, rest: spread})] : NONE)].map(
       (arg) => run.state.settle(arg),
     )
-  if (sink.form === 'words' && typeof at === 'number') return reachWords(run, site, following())
+  if (sink.form === 'words' && typeof at === 'number') return reachWords(run, location, following())
   if (sink.form === 'format') {
     const [template = HARMLESS, ...values] = following()
-    return reach(run, site, formatted(template, listOf(values), '%').taints)
+    return reach(run, location, formatted(template, listOf(values), '%').taints)
   }
   for (const {value, span} of partsAt(run, call, at)) {
     const settled = run.state.settle(value)
-    if (sink.form === 'words') reachWords(run, site, [settled])
+    if (sink.form === 'words') reachWords(run, location, [settled])
     else
-      reach(run, sink.isAtValue && span ? {...site, at: span.start, end: span.end} : site, dataFor(sink.form, settled))
+      reach(
+        run,
+        sink.isAtValue && span ? {...location, at: span.start, end: span.end} : location,
+        dataFor(sink.form, settled),
+      )
   }
 }
 

@@ -27,8 +27,8 @@ const hasSource = (value: Value): boolean => taintsIn(value).some(isFromSource)
 
 /** Differs for two summaries of a function if its callers could find something with one and not with the other. */
 export function signatureOf({result, hits, changes, stored, writes}: Summary): string {
-  const reached = hits.flatMap(({site, taint: {origin}}) =>
-    origin.frame && origin.index > 0 ? `${site.at} ${origin.index}` : [],
+  const reached = hits.flatMap(({location, taint: {origin}}) =>
+    origin.frame && origin.index > 0 ? `${location.at} ${origin.index}` : [],
   )
   const givesSource = [result, ...changes.values(), ...stored.values(), ...writes.values()].some(hasSource)
   const givesTyped = [...stored.values(), ...writes.values()].some(({references}) =>

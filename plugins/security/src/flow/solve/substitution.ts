@@ -153,7 +153,7 @@ export class Substitution {
         ...argument.taints.filter(({isExact, origin}) => isExact && origin.frame).map((given) => through(given, true)),
       ]
     }
-    const given = hit.taint.isExact ? dataFor(hit.site.sink.form, argument) : taintsIn(argument)
+    const given = hit.taint.isExact ? dataFor(hit.location.sink.form, argument) : taintsIn(argument)
     return given.map((taint) => through(taint, false))
   }
 

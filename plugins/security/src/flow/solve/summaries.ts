@@ -131,7 +131,7 @@ function applySummary(
   const isGeneral = frame.shapes.length === 0
   const protectedFrom = run.state.facts.get(run.output) ?? 0
   for (const hit of summary.hits) {
-    if (protectedFrom & BITS[hit.site.sink.weakness]) continue
+    if (protectedFrom & BITS[hit.location.sink.weakness]) continue
     const owner = hit.taint.origin.frame
     if (owner === frame && reachPassedWords(run, hit, () => substitution.value(holding([hit.taint])))) continue
     if (owner === frame) for (const own of substitution.hits(hit)) addHit(run, own)

@@ -96,7 +96,7 @@ export class Review {
   async #opened(seen: Sighting): Promise<OpenFile> {
     const {path} = seen.finding
     const bytes = await bytesOf(seen)
-    // The secrets scanner may not be running, and the gate also knows the keys in the environment.
+    // The secrets scanner may not be running, and the outbound gate also knows the keys in the environment.
     for (const value of this.#context.outbound.secretsIn(bytes?.toString() ?? '', path).values())
       this.#noteSecret(value)
     return {path, lines: bytes && SourceLines.of(bytes)}

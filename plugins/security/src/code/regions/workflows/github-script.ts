@@ -1,5 +1,5 @@
 import {blank} from '../region.ts'
-import {type Effects, MARK, noEffects, type Surroundings} from './script.ts'
+import {type Effects, MARK, noEffects, type ScriptEnvironment} from './script.ts'
 
 const COMMENT_OR_STRING = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/g
 /** A statement that matters, with its value up to the end of the line. */
@@ -18,7 +18,7 @@ const YIELDS_NO_TEXT =
   /[=!]==?|\.(?:test|includes|startsWith|endsWith|match|length)\b|\b(?:Number|parseInt|await)\b|\/\[\^/
 
 /** A reading by lines of the JavaScript of `actions/github-script`, which follows plain variables only. */
-export function effectsOfGithubScript(script: string, {isTainted, isTaintedField}: Surroundings): Effects {
+export function effectsOfGithubScript(script: string, {isTainted, isTaintedField}: ScriptEnvironment): Effects {
   const effects = noEffects()
   const variables = new Set<string>()
   const holdsText = (value: string): boolean => {

@@ -4,7 +4,7 @@ import {stringOf, type WorkflowDocument} from './document.ts'
 import {githubContext, mayComeFromOutsider} from './event.ts'
 import {type Expression, expressionsIn, type Scope, taintOfExpression, taintOfValue} from './expressions.ts'
 import {effectsOfGithubScript} from './github-script.ts'
-import {type Effects, MARK, noEffects, type Surroundings} from './script.ts'
+import {type Effects, MARK, noEffects, type ScriptEnvironment} from './script.ts'
 import {effectsOfShell} from './shell.ts'
 import {CLEAN, either, fieldOf, objectOf, printsText, type Taint, TEXT} from './taint.ts'
 
@@ -89,14 +89,14 @@ class Flow {
     this.#charge(script.length)
     const scope = this.#scope({...contexts, env: objectOf(env)})
     const expressions = expressionsIn(script, scope)
-    const surroundings: Surroundings = {
+    const environment: ScriptEnvironment = {
       isTainted: (name) => printsText(env.get(name) ?? CLEAN) || name === 'GITHUB_HEAD_REF',
       isTaintedField: (path) => printsText(taintOfExpression(`github.event${path}`, scope)),
     }
     const isShell = SHELLS.test(stringOf(document.get(step, 'shell')))
     const read = isGithubScript ? effectsOfGithubScript : isShell ? effectsOfShell : noEffects
     const text = expanded(script, expressions)
-    const effects = read(text, surroundings)
+    const effects = read(text, environment)
     // Where the text is pasted in, that is the fault, whatever the script then does with it.
     const runs = effects.runs.filter(({start, end}) => !text.slice(start, end).includes(MARK))
     this.#report(node, [...expressions.filter(({taint}) => printsText(taint)), ...runs])

@@ -4,7 +4,7 @@ import type {Span} from '../../rule.ts'
 export const MARK = '\u{E000}'
 
 /** What a script is given. */
-export interface Surroundings {
+export interface ScriptEnvironment {
   /** Whether this environment variable holds an outsider's text. */
   readonly isTainted: (variable: string) => boolean
   /** The same for a field of the event, written as `.issue.title`. */

@@ -1,5 +1,5 @@
 // What common programs do with the text that they are given.
-import {MARK, type Surroundings} from './script.ts'
+import {MARK, type ScriptEnvironment} from './script.ts'
 import type {Word} from './shell-words.ts'
 
 const INTERPRETER = /^(?:(?:ba|da|k|z)?sh|python[\d.]*|node|perl|ruby|pwsh|powershell)$/
@@ -48,7 +48,7 @@ function printf([format = '', ...values]: readonly string[]): string {
   return [once(), ...(next > 0 && !/%[qd]/.test(format) ? values.slice(next) : [])].join('\n').replaceAll('\\n', '\n')
 }
 
-function jq(values: readonly string[], input: string, {isTaintedField}: Surroundings): boolean {
+function jq(values: readonly string[], input: string, {isTaintedField}: ScriptEnvironment): boolean {
   const path = values.find((value) => /^\.[\w.[\]]+$/.test(value))?.replaceAll('[]', '[0]')
   if (values.includes('$GITHUB_EVENT_PATH') || input === '$GITHUB_EVENT_PATH') return isTaintedField(path ?? '')
   if (values.some((value) => value.includes(MARK))) return true
@@ -56,12 +56,12 @@ function jq(values: readonly string[], input: string, {isTaintedField}: Surround
 }
 
 /** What a command prints, as far as that matters. */
-export function outputOf(words: readonly Word[], input: string, surroundings: Surroundings): string {
+export function outputOf(words: readonly Word[], input: string, environment: ScriptEnvironment): string {
   const program = nameOf(words[0])
   const values = words.slice(1).map(({text}) => text)
   if (program === 'printf') return printf(values)
   if (PRINTS.test(program)) return `${values.filter((value) => !/^-[neE]+$/.test(value)).join(' ')}\n`
-  if (program === 'jq') return jq(values, input, surroundings) ? `${MARK}\n` : ''
+  if (program === 'jq') return jq(values, input, environment) ? `${MARK}\n` : ''
   // To PowerShell, a string alone is output.
   if (words.length === 1 && words[0]?.text.includes('=')) return `${words[0].text}\n`
   if (program === 'cat' && values.includes('$GITHUB_EVENT_PATH')) return '$GITHUB_EVENT_PATH'

@@ -1,4 +1,4 @@
-import {type Effects, MARK, noEffects, type Surroundings} from './script.ts'
+import {type Effects, MARK, noEffects, type ScriptEnvironment} from './script.ts'
 import {outputOf, wordThatRuns} from './shell-programs.ts'
 import {type Word, WordReader} from './shell-words.ts'
 
@@ -25,7 +25,7 @@ interface Command {
 /** Walks a script once from top to bottom, following an outsider's text through variables, pipes and GitHub's files. */
 class Shell {
   readonly effects = noEffects()
-  readonly #surroundings: Surroundings
+  readonly #environment: ScriptEnvironment
   readonly #reader: WordReader
   readonly #variables = new Map<string, boolean>()
   readonly #validated: ReadonlySet<string | undefined>
@@ -36,13 +36,13 @@ class Shell {
   #branches = 0
   #isAfterTest = false
 
-  constructor(script: string, surroundings: Surroundings) {
-    this.#surroundings = surroundings
+  constructor(script: string, environment: ScriptEnvironment) {
+    this.#environment = environment
     this.#validated = new Set(
       /\bexit\b/.test(script) ? Array.from(script.matchAll(VALIDATION), ([, name]) => name) : [],
     )
     this.#reader = new WordReader(script, {
-      isTainted: (name) => !this.#validated.has(name) && (this.#variables.get(name) ?? surroundings.isTainted(name)),
+      isTainted: (name) => !this.#validated.has(name) && (this.#variables.get(name) ?? environment.isTainted(name)),
       substitute: (closer) => this.run(closer),
     })
   }
@@ -139,7 +139,7 @@ class Shell {
     const running = wordThatRuns(rest, input)
     if (running) this.effects.runs.push({start: running.start, end: running.end})
     const isString = words.length === 1 && this.#reader.text[first.start] === '"'
-    return outputOf(isString ? words : rest, input, this.#surroundings)
+    return outputOf(isString ? words : rest, input, this.#environment)
   }
 
   /** A harmless value clears a name only if it is sure to be set. */
@@ -177,8 +177,8 @@ function shortened(output: string): string {
 }
 
 /** For the POSIX shells, and for what PowerShell has in common with them. */
-export function effectsOfShell(script: string, surroundings: Surroundings): Effects {
-  const shell = new Shell(script, surroundings)
+export function effectsOfShell(script: string, environment: ScriptEnvironment): Effects {
+  const shell = new Shell(script, environment)
   shell.run()
   return shell.effects
 }

@@ -50,7 +50,7 @@ export const GO_PROTECTION: readonly CodeRule[] = [
     safe: 'var config = &tls.Config{MinVersion: tls.VersionTLS12}',
     match: [
       {
-        gate: [/\btls\.Version(SSL30|TLS1[01])/],
+        prefilter: [/\btls\.Version(SSL30|TLS1[01])/],
         setting: 'MinVersion',
         when: [{at: '$VALUE', source: /^tls\.Version(SSL30|TLS1[01])$/}],
         fix: {at: '$VALUE', find: /(SSL30|TLS1[01])$/, put: 'TLS12', unless: [{scope: /\bMaxVersion\b/}]},
@@ -64,7 +64,7 @@ export const GO_PROTECTION: readonly CodeRule[] = [
     help: 'Use knownhosts.New or ssh.FixedHostKey.',
     unsafe: 'var config = ssh.ClientConfig{HostKeyCallback: ssh.InsecureIgnoreHostKey()}',
     safe: 'var config = ssh.ClientConfig{HostKeyCallback: ssh.FixedHostKey(key)}',
-    match: [{gate: [/\.InsecureIgnoreHostKey\(/], calls: ['*.InsecureIgnoreHostKey']}],
+    match: [{prefilter: [/\.InsecureIgnoreHostKey\(/], calls: ['*.InsecureIgnoreHostKey']}],
   },
   {
     id: 'go-weak-hash',
@@ -75,7 +75,7 @@ export const GO_PROTECTION: readonly CodeRule[] = [
     safe: 'import "crypto/sha256"\nvar sum = sha256.Sum256(contents)',
     match: [
       {
-        gate: [/"crypto\/(md5|sha1)"/],
+        prefilter: [/"crypto\/(md5|sha1)"/],
         calls: ['crypto/{md5,sha1}.{New,Sum}'],
         raise: [{to: 'medium', when: PRESCRIBED}, ...HIGH_FOR_PASSWORDS],
       },
@@ -88,7 +88,7 @@ export const GO_PROTECTION: readonly CodeRule[] = [
     help: 'Use aes.NewCipher with cipher.NewGCM.',
     unsafe: 'import "crypto/des"\nvar block, err = des.NewCipher(key)',
     safe: 'import "crypto/aes"\nvar block, err = aes.NewCipher(key)',
-    match: [{gate: [/"crypto\/(des|rc4)"/], calls: ['crypto/{des,rc4}.New{,TripleDES}Cipher']}],
+    match: [{prefilter: [/"crypto\/(des|rc4)"/], calls: ['crypto/{des,rc4}.New{,TripleDES}Cipher']}],
   },
   {
     id: 'go-short-key',
@@ -99,7 +99,7 @@ export const GO_PROTECTION: readonly CodeRule[] = [
     safe: 'import "crypto/rsa"\nvar key, err = rsa.GenerateKey(rand.Reader, 2048)',
     match: [
       {
-        gate: [/\.GenerateKey\(/, /"crypto\/rsa"/],
+        prefilter: [/\.GenerateKey\(/, /"crypto\/rsa"/],
         calls: ['crypto/rsa.GenerateKey'],
         when: [{at: 1, value: SHORT_RSA_KEY}],
         fix: {at: 1, find: SHORT_RSA_KEY, put: '2048'},
@@ -123,7 +123,7 @@ export const GO_PROTECTION: readonly CodeRule[] = [
     safe: 'var cookie = http.Cookie{Name: "session", Secure: true, HttpOnly: true}',
     match: [
       ...['Secure', 'HttpOnly', 'HTTPOnly'].map((setting) => ({
-        gate: [/\.Cookie\b|\bsessions\./],
+        prefilter: [/\.Cookie\b|\bsessions\./],
         setting,
         when: [IS_FALSE],
         unless: [{scope: new RegExp(`\\.${setting} = true`)}],
@@ -180,7 +180,7 @@ export const GO_PROTECTION: readonly CodeRule[] = [
           {at: '$VALUE', source: /^true$/},
         ],
       },
-      {gate: [/beego/], setting: 'RunMode', when: [{at: '$VALUE', source: /^("dev"|\w+\.DEV)$/}]},
+      {prefilter: [/beego/], setting: 'RunMode', when: [{at: '$VALUE', source: /^("dev"|\w+\.DEV)$/}]},
     ].map((matcher) => ({...matcher, unless: [{condition: /debug|dev|mode|env|verbose/i}]})),
   },
   {

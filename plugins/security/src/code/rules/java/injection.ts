@@ -43,7 +43,7 @@ export const JAVA_INJECTION: readonly CodeRule[] = [
     match: [
       // MyBatis pastes `${name}` into the statement, and binds `#{name}`.
       {
-        gate: [/\borg\.apache\.ibatis\b/, /\$\{/],
+        prefilter: [/\borg\.apache\.ibatis\b/, /\$\{/],
         node: {kind: 'annotation', regex: String.raw`^@(Select|Insert|Update|Delete)\([\s\S]*\$\{`},
       },
     ],

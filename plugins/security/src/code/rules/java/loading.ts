@@ -43,12 +43,12 @@ export const JAVA_LOADING: readonly CodeRule[] = [
     safe: 'Cart cart = mapper.readValue(input, Cart.class);',
     match: [
       {
-        gate: [/new [\w.]*(ObjectInputStream|XMLDecoder)\(/],
+        prefilter: [/new [\w.]*(ObjectInputStream|XMLDecoder)\(/],
         calls: ['*.{ObjectInputStream,XMLDecoder}().readObject'],
         unless: [{scope: /setObjectInputFilter\(|resolveClass\(|void readObject\(/}],
       },
       {
-        gate: [/\.enableDefaultTyping\(/],
+        prefilter: [/\.enableDefaultTyping\(/],
         calls: ['*.enableDefaultTyping'],
         unless: [{at: '$RECEIVER', name: /SecurityJackson2Modules$/}],
       },
@@ -80,7 +80,7 @@ export const JAVA_LOADING: readonly CodeRule[] = [
       // Another function makes it.
       {
         calls: DEFAULT_PARSERS,
-        gate: [/(DocumentBuilder|SAXParser|XMLInput)Factory\.new/],
+        prefilter: [/(DocumentBuilder|SAXParser|XMLInput)Factory\.new/],
         unless: [{file: CONFIGURES}],
       },
     ],

@@ -15,7 +15,7 @@ export const JAVA_PROTECTION: readonly CodeRule[] = [
     safe: 'class Trust implements X509TrustManager {\n  public void checkServerTrusted(X509Certificate[] chain, String type) { system.checkServerTrusted(chain, type); }\n}',
     match: [
       {
-        gate: [/checkServerTrusted/],
+        prefilter: [/checkServerTrusted/],
         node: {
           kind: 'method_declaration',
           all: [
@@ -38,7 +38,7 @@ export const JAVA_PROTECTION: readonly CodeRule[] = [
     safe: 'connection.setHostnameVerifier(HttpsURLConnection.getDefaultHostnameVerifier());',
     match: [
       {
-        gate: [/[hH]ostnameVerifier\(/],
+        prefilter: [/[hH]ostnameVerifier\(/],
         calls: ['*.{setHostnameVerifier,setDefaultHostnameVerifier,setSSLHostnameVerifier,hostnameVerifier}'],
         when: [
           {
@@ -96,7 +96,7 @@ export const JAVA_PROTECTION: readonly CodeRule[] = [
     safe: 'KeyPairGenerator.getInstance("RSA").initialize(2048);',
     match: [
       {
-        gate: [/KeyPairGenerator\.getInstance\("RSA"/],
+        prefilter: [/KeyPairGenerator\.getInstance\("RSA"/],
         calls: ['*.KeyPairGenerator.getInstance().initialize'],
         when: [{at: 0, value: SHORT_RSA_KEY}],
         fix: {at: 0, find: SHORT_RSA_KEY, put: '2048'},

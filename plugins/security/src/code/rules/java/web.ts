@@ -103,7 +103,7 @@ export const JAVA_WEB: readonly CodeRule[] = [
     safe: '@EnableWebSecurity\nclass Security {}',
     match: [
       {
-        gate: [/@EnableWebSecurity\(/],
+        prefilter: [/@EnableWebSecurity\(/],
         node: {kind: 'annotation', regex: String.raw`^@EnableWebSecurity\(\s*debug\s*=\s*true`},
       },
       {

@@ -8,7 +8,7 @@ const language = 'javascript'
 function switchedTo(value: boolean, setting: string): SyntaxMatcher {
   const written = value ? 'true|!0' : 'false|!1'
   return {
-    gate: [new RegExp(`${setting}["'\\]]*\\s*[:=]\\s*(${written})`)],
+    prefilter: [new RegExp(`${setting}["'\\]]*\\s*[:=]\\s*(${written})`)],
     setting,
     when: [{at: '$VALUE', source: new RegExp(`^(${written})$`)}],
   }
@@ -29,7 +29,7 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
       {...switchedTo(false, 'rejectUnauthorized'), unless: [{scope: /\brequestCert\s*:\s*true/}], fix: TURN_ON},
       {...switchedTo(false, 'strictSSL'), fix: TURN_ON},
       {
-        gate: [/NODE_TLS_REJECT_UNAUTHORIZED/],
+        prefilter: [/NODE_TLS_REJECT_UNAUTHORIZED/],
         setting: 'NODE_TLS_REJECT_UNAUTHORIZED',
         when: [{at: '$VALUE', value: /^0$/}],
         fix: {at: '$VALUE', find: /(?<=^["'`]?)0/, put: '1'},
@@ -45,13 +45,13 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
     safe: "https.createServer({minVersion: 'TLSv1.2'})",
     match: [
       {
-        gate: [/\bminVersion\b/, /["']TLSv1(\.1)?["']/],
+        prefilter: [/\bminVersion\b/, /["']TLSv1(\.1)?["']/],
         setting: 'minVersion',
         when: [{at: '$VALUE', value: /^TLSv1(\.1)?$/}],
         fix: {at: '$VALUE', find: /(?<=^["'])TLSv1(\.1)?/, put: 'TLSv1.2', unless: [{scope: /\bmaxVersion\b/}]},
       },
       {
-        gate: [/\bsecureProtocol\b/],
+        prefilter: [/\bsecureProtocol\b/],
         setting: 'secureProtocol',
         when: [{at: '$VALUE', value: /^(SSLv[23]|TLSv1|TLSv1_1)_(client_|server_)?method$/}],
       },
@@ -66,7 +66,7 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
     safe: "crypto.createHash('sha256').update(contents)",
     match: [
       {
-        gate: [/\bcreateHash\b/, /["'`](md[45]|sha-?1)["'`]/i],
+        prefilter: [/\bcreateHash\b/, /["'`](md[45]|sha-?1)["'`]/i],
         calls: ['crypto.createHash'],
         when: [{at: 0, value: WEAK_HASH}],
         raise: [...HIGH_FOR_PASSWORDS, {to: 'high', when: {scope: /\.update\(\w*passw(or)?d/i}}],
@@ -82,7 +82,7 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
     safe: "crypto.createCipheriv('aes-256-gcm', key, iv)",
     match: [
       {
-        gate: [/\bcreateCipher(iv)?\b/],
+        prefilter: [/\bcreateCipher(iv)?\b/],
         calls: ['crypto.createCipher{,iv}'],
         when: [{at: 0, value: /^(des|rc[24]|bf|blowfish)|ecb$/i}],
       },
@@ -98,7 +98,7 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
     help: 'Make the IV with crypto.randomBytes for each message and store it beside the cipher text.',
     unsafe: "crypto.createCipheriv('aes-256-gcm', key, Buffer.from('000000000000'))",
     safe: "crypto.createCipheriv('aes-256-gcm', key, crypto.randomBytes(12))",
-    match: [{gate: [/\bcreateCipheriv\b/], calls: ['crypto.createCipheriv'], when: [{at: 2, value: /^.{8,}$/}]}],
+    match: [{prefilter: [/\bcreateCipheriv\b/], calls: ['crypto.createCipheriv'], when: [{at: 2, value: /^.{8,}$/}]}],
   },
   {
     id: 'js-short-key',
@@ -109,7 +109,7 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
     safe: "crypto.generateKeyPairSync('rsa', {modulusLength: 2048})",
     match: [
       {
-        gate: [/\bmodulusLength\s*:/],
+        prefilter: [/\bmodulusLength\s*:/],
         setting: 'modulusLength',
         when: [{at: '$VALUE', value: SHORT_RSA_KEY}],
         fix: {at: '$VALUE', find: SHORT_RSA_KEY, put: '2048'},
@@ -133,7 +133,7 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
     safe: "jwt.verify(token, key, {algorithms: ['HS256']})",
     match: [
       {
-        gate: [/\balgorithms\s*:/, /["']none["']/],
+        prefilter: [/\balgorithms\s*:/, /["']none["']/],
         calls: ['*.verify'],
         when: [{at: 'algorithms', value: /[[,]none[\],]/}],
       },
@@ -152,7 +152,7 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
     safe: "app.use(cors({origin: ['https://app.example.com'], credentials: true}))",
     match: [
       {
-        gate: [/\borigin\s*:\s*true/],
+        prefilter: [/\borigin\s*:\s*true/],
         calls: ['cors', '*.enableCors'],
         when: [
           {at: 'origin', value: /^true$/},
@@ -170,7 +170,7 @@ export const JAVASCRIPT_PROTECTION: readonly CodeRule[] = [
     safe: 'libxml.parseXml(body, {noent: false})',
     match: [
       {
-        gate: [/\bnoent\s*:/],
+        prefilter: [/\bnoent\s*:/],
         calls: ['*.parseXml{,String,Async}'],
         when: [{at: 'noent', value: /^true$/}],
         fix: {at: 'noent', find: /^true$/, put: 'false'},

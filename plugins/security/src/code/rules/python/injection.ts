@@ -141,7 +141,11 @@ export const PYTHON_INJECTION: readonly CodeRule[] = [
     unsafe: 'jinja2.Environment(loader=loader, autoescape=False)',
     safe: 'jinja2.Environment(loader=loader, autoescape=jinja2.select_autoescape())',
     match: [
-      {gate: [/\bautoescape\s*=\s*False/], calls: ['jinja2.Environment'], when: [{at: 'autoescape', value: /^False$/}]},
+      {
+        prefilter: [/\bautoescape\s*=\s*False/],
+        calls: ['jinja2.Environment'],
+        when: [{at: 'autoescape', value: /^False$/}],
+      },
     ],
   },
 ]

@@ -4,7 +4,7 @@ import {WEAKNESSES} from '../weaknesses.ts'
 
 const language = 'python'
 const YAML_LOAD = {
-  gate: [/\byaml\b/, /(\b|_)load(_all)?\s*(\(|as\b)/],
+  prefilter: [/\byaml\b/, /(\b|_)load(_all)?\s*(\(|as\b)/],
   calls: ['yaml.{load,load_all}'],
 } satisfies SyntaxMatcher
 const IS_CONSTANT = {at: 0, value: /^/}
@@ -41,9 +41,9 @@ export const PYTHON_LOADING: readonly CodeRule[] = [
         // Whoever wrote `UnsafeLoader` needs Python tags, and the safe loader would break on them.
         fix: {at: LOADER, find: /(?<=^\w+\.C?)Loader$/, put: 'SafeLoader'},
       },
-      {gate: [/\bunsafe_load/], calls: ['yaml.unsafe_load{,_all}'], ...CHOSEN},
+      {prefilter: [/\bunsafe_load/], calls: ['yaml.unsafe_load{,_all}'], ...CHOSEN},
       {
-        gate: [/["']unsafe["']/, /ruamel/],
+        prefilter: [/["']unsafe["']/, /ruamel/],
         calls: ['ruamel.yaml.YAML'],
         when: [{at: 'typ', value: /^unsafe$/}],
         raise: CHOSEN.raise,
@@ -63,7 +63,7 @@ export const PYTHON_LOADING: readonly CodeRule[] = [
     safe: 'settings = yaml.load(stream, Loader=yaml.SafeLoader)',
     match: [
       {...YAML_LOAD, when: [{at: LOADER, name: /^yaml\.C?FullLoader$/}]},
-      {gate: [/\bfull_load/], calls: ['yaml.full_load{,_all}']},
+      {prefilter: [/\bfull_load/], calls: ['yaml.full_load{,_all}']},
     ],
   },
   {
@@ -98,8 +98,16 @@ export const PYTHON_LOADING: readonly CodeRule[] = [
     unsafe: 'torch.load(path, weights_only=False)',
     safe: 'torch.load(path, weights_only=True)',
     match: [
-      {gate: [/\bweights_only\s*=\s*False/], calls: ['torch.load'], when: [{at: 'weights_only', value: /^False$/}]},
-      {gate: [/\ballow_pickle\s*=\s*True/], calls: ['{numpy,np}.load'], when: [{at: 'allow_pickle', value: /^True$/}]},
+      {
+        prefilter: [/\bweights_only\s*=\s*False/],
+        calls: ['torch.load'],
+        when: [{at: 'weights_only', value: /^False$/}],
+      },
+      {
+        prefilter: [/\ballow_pickle\s*=\s*True/],
+        calls: ['{numpy,np}.load'],
+        when: [{at: 'allow_pickle', value: /^True$/}],
+      },
     ],
   },
   {
@@ -111,14 +119,14 @@ export const PYTHON_LOADING: readonly CodeRule[] = [
     safe: 'from lxml import etree\nparser = etree.XMLParser(resolve_entities=False)',
     match: [
       {
-        gate: [/\bresolve_entities\s*=\s*True/],
+        prefilter: [/\bresolve_entities\s*=\s*True/],
         calls: ['*.{XMLParser,XMLPullParser,iterparse}'],
         when: [{at: 'resolve_entities', value: /^True$/}],
         raise: UNLESS_PARSED_HERE,
         fix: {at: 'resolve_entities', find: /^True$/, put: 'False'},
       },
       {
-        gate: [/feature_external_ges/],
+        prefilter: [/feature_external_ges/],
         calls: ['*.setFeature'],
         when: [
           {at: 0, source: /feature_external_ges$/},
@@ -141,12 +149,12 @@ export const PYTHON_LOADING: readonly CodeRule[] = [
     safe: 'with tarfile.open(path) as archive:\n    archive.extractall(folder, filter="data")',
     match: [
       {
-        gate: [/\.extractall\(/, /tarfile/],
+        prefilter: [/\.extractall\(/, /tarfile/],
         calls: ['tarfile.{open,TarFile,TarFile.open}().extractall'],
         unless: [{at: [1, 'filter', 'members']}, UNPACKS, {scope: /extraction_filter/}],
       },
       {
-        gate: [/\.extract\(/, /tarfile/],
+        prefilter: [/\.extract\(/, /tarfile/],
         calls: ['tarfile.{open,TarFile,TarFile.open}().extract'],
         // Code that takes members one by one often does so to check or rename them.
         unless: [
@@ -168,6 +176,6 @@ export const PYTHON_LOADING: readonly CodeRule[] = [
     help: 'Use tempfile.NamedTemporaryFile or tempfile.mkstemp.',
     unsafe: 'path = tempfile.mktemp()',
     safe: 'handle, path = tempfile.mkstemp()',
-    match: [{gate: [/\bmktemp\b/], calls: ['tempfile.mktemp']}],
+    match: [{prefilter: [/\bmktemp\b/], calls: ['tempfile.mktemp']}],
   },
 ]

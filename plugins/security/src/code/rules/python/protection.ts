@@ -21,7 +21,7 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     safe: 'requests.get(url, verify=True)',
     match: milderIfOptional([
       {
-        gate: [VERIFY_OFF],
+        prefilter: [VERIFY_OFF],
         calls: [
           `{requests,requests.api,requests.Session(),requests.session(),httpx}.${VERBS}`,
           'httpx.{Client,AsyncClient,HTTPTransport,AsyncHTTPTransport}',
@@ -31,13 +31,13 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
       },
       // A session that was passed in has no known origin, so its name has to tell.
       {
-        gate: [VERIFY_OFF, /\b(import|from) (requests|httpx)\b/],
+        prefilter: [VERIFY_OFF, /\b(import|from) (requests|httpx)\b/],
         calls: [`*.${VERBS}`],
         ...VERIFY,
         when: [...VERIFY.when, {at: '$RECEIVER', source: /(session|sess|http|client)(\(\))?$/i}],
       },
       {
-        gate: [/\.verify\s*=\s*False/, /\brequests\b/],
+        prefilter: [/\.verify\s*=\s*False/, /\brequests\b/],
         setting: 'verify',
         when: [
           {at: '$VALUE', value: /^False$/},
@@ -46,7 +46,7 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
         fix: {at: '$VALUE', find: /^False$/, put: 'True'},
       },
       {
-        gate: [/\b(verify_)?ssl\s*=\s*False/, /aiohttp/],
+        prefilter: [/\b(verify_)?ssl\s*=\s*False/, /aiohttp/],
         calls: ['aiohttp.TCPConnector', `aiohttp.ClientSession().${VERBS}`],
         when: [{at: ['ssl', 'verify_ssl'], value: /^False$/}],
       },
@@ -62,7 +62,7 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     safe: 'context = ssl.create_default_context()',
     match: milderIfOptional([
       {
-        gate: [/_create_unverified_context/],
+        prefilter: [/_create_unverified_context/],
         calls: ['ssl._create_unverified_context'],
         fix: {
           at: '$CALLEE',
@@ -72,13 +72,13 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
         },
       },
       {
-        gate: [/_create_unverified_context/],
+        prefilter: [/_create_unverified_context/],
         setting: '_create_default_https_context',
         when: [{at: '$VALUE', name: /^ssl\._create_unverified_context$/}],
         fix: {at: '$VALUE', find: /(?<=\.)_create_unverified_context$/, put: 'create_default_context'},
       },
       {
-        gate: [/\.verify_mode\s*=\s*[\w.]*CERT_NONE/],
+        prefilter: [/\.verify_mode\s*=\s*[\w.]*CERT_NONE/],
         setting: 'verify_mode',
         when: [{at: '$VALUE', name: /\bCERT_NONE$/}],
         // A class that sets its own is a context, not the user of one.
@@ -95,12 +95,12 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     safe: 'context.minimum_version = ssl.TLSVersion.TLSv1_2',
     match: [
       {
-        gate: [/PROTOCOL_(SSLv[23]|TLSv1|TLSv1_1)\b/],
+        prefilter: [/PROTOCOL_(SSLv[23]|TLSv1|TLSv1_1)\b/],
         calls: ['ssl.{SSLContext,wrap_socket}'],
         when: [{at: ['protocol', 'ssl_version', 0], name: /^ssl\.PROTOCOL_(SSLv[23]|TLSv1|TLSv1_1)$/}],
       },
       {
-        gate: [/TLSVersion\.(SSLv3|TLSv1|TLSv1_1)\b/],
+        prefilter: [/TLSVersion\.(SSLv3|TLSv1|TLSv1_1)\b/],
         setting: 'minimum_version',
         when: [{at: '$VALUE', name: /^ssl\.TLSVersion\.(SSLv3|TLSv1|TLSv1_1)$/}],
         fix: {
@@ -121,7 +121,7 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     safe: 'client.set_missing_host_key_policy(paramiko.RejectPolicy())',
     match: [
       {
-        gate: [/set_missing_host_key_policy/],
+        prefilter: [/set_missing_host_key_policy/],
         calls: ['*.set_missing_host_key_policy'],
         when: [{at: 0, name: /\b(AutoAdd|Warning)Policy(\(\))?$/}],
       },
@@ -136,13 +136,13 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     safe: 'digest = hashlib.sha256(contents)',
     match: [
       {
-        gate: [/hashlib/, /\b(md5|sha1)(\(| as )/],
+        prefilter: [/hashlib/, /\b(md5|sha1)(\(| as )/],
         calls: ['hashlib.{md5,sha1}'],
         unless: [NOT_FOR_SECURITY],
         raise: BY_USE,
       },
       {
-        gate: [/hashlib/],
+        prefilter: [/hashlib/],
         calls: ['hashlib.new'],
         when: [{at: 0, value: WEAK_HASH}],
         unless: [NOT_FOR_SECURITY],
@@ -159,10 +159,10 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     unsafe: 'from Crypto.Cipher import AES\ncipher = AES.new(key, AES.MODE_ECB)',
     safe: 'from Crypto.Cipher import AES\ncipher = AES.new(key, AES.MODE_GCM)',
     match: [
-      {gate: [/Crypto(dome)?\.Cipher/], calls: ['{Crypto,Cryptodome}.Cipher.{DES,DES3,ARC2,ARC4,Blowfish}.new']},
-      {gate: [/MODE_ECB/], calls: ['*.AES.new'], when: [{at: [1, 'mode'], name: /\.MODE_ECB$/}]},
+      {prefilter: [/Crypto(dome)?\.Cipher/], calls: ['{Crypto,Cryptodome}.Cipher.{DES,DES3,ARC2,ARC4,Blowfish}.new']},
+      {prefilter: [/MODE_ECB/], calls: ['*.AES.new'], when: [{at: [1, 'mode'], name: /\.MODE_ECB$/}]},
       {
-        gate: [/\b(TripleDES|ARC4|Blowfish|ECB)\(/, /cryptography/],
+        prefilter: [/\b(TripleDES|ARC4|Blowfish|ECB)\(/, /cryptography/],
         calls: ['*.algorithms.{TripleDES,ARC4,Blowfish}', '*.modes.ECB'],
       },
     ],
@@ -176,7 +176,7 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     safe: 'from Crypto.PublicKey import RSA\nkey = RSA.generate(2048)',
     match: [
       {
-        gate: [/generate_private_key\(|RSA\.generate\(/],
+        prefilter: [/generate_private_key\(|RSA\.generate\(/],
         calls: ['*.rsa.generate_private_key', 'rsa.generate_private_key', '*.RSA.generate'],
         when: [{at: KEY_SIZE, value: SHORT_RSA_KEY}],
         fix: {at: KEY_SIZE, find: SHORT_RSA_KEY, put: '2048'},
@@ -200,9 +200,9 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     unsafe: 'claims = jwt.decode(token, options={"verify_signature": False})',
     safe: 'claims = jwt.decode(token, key, algorithms=["RS256"])',
     match: [
-      {gate: [VERIFY_OFF, /jwt/], calls: ['{,jose.}jwt.decode'], when: VERIFY.when},
+      {prefilter: [VERIFY_OFF, /jwt/], calls: ['{,jose.}jwt.decode'], when: VERIFY.when},
       {
-        gate: [/["']verify_signature["']\s*:\s*False/],
+        prefilter: [/["']verify_signature["']\s*:\s*False/],
         setting: 'verify_signature',
         when: [{at: '$VALUE', value: /^False$/}],
       },
@@ -220,7 +220,7 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     safe: 'from flask import Flask\napp = Flask(__name__)\napp.run(debug=False)',
     match: [
       {
-        gate: [/\bdebug\s*=\s*True/, /flask/i],
+        prefilter: [/\bdebug\s*=\s*True/, /flask/i],
         calls: ['{flask.,}Flask().run'],
         when: [{at: 'debug', value: /^True$/}],
         raise: [{to: 'high', when: {at: 'host', value: /^(0\.0\.0\.0|::)$/}}],
@@ -236,7 +236,11 @@ export const PYTHON_PROTECTION: readonly CodeRule[] = [
     unsafe: 'os.chmod(path, 0o777)',
     safe: 'os.chmod(path, 0o755)',
     match: [
-      {gate: [/chmod\(.*\b0o[0-7]{2}[2367]\b/], calls: ['*.chmod'], when: [{at: '*', source: /^0o[0-7]{2}[2367]$/}]},
+      {
+        prefilter: [/chmod\(.*\b0o[0-7]{2}[2367]\b/],
+        calls: ['*.chmod'],
+        when: [{at: '*', source: /^0o[0-7]{2}[2367]$/}],
+      },
     ],
   },
 ]

@@ -79,7 +79,7 @@ export const PYTHON_WEB: readonly CodeRule[] = [
     safe: 'ALLOWED_HOSTS = ["*"]\nDEBUG = os.environ.get("DEBUG") == "1"',
     match: [
       {
-        gate: [/^(ALLOWED_HOSTS|INSTALLED_APPS)\b|\bconfig(\[["']|\.update\()DEBUG/m],
+        prefilter: [/^(ALLOWED_HOSTS|INSTALLED_APPS)\b|\bconfig(\[["']|\.update\()DEBUG/m],
         setting: 'DEBUG',
         when: [{at: '$VALUE', source: /^True$/}],
         unless: [FOR_DEVELOPMENT],

@@ -1,26 +1,26 @@
 // database/sql, sqlx, pgx and GORM.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, type Call} from '../../calls.ts'
-import type {Site} from '../../fixer.ts'
+import type {FixRequest} from '../../fixer.ts'
 import type {Edit, SourceFile} from '../../source-file.ts'
-import {type Argument, declineDriver, type Driver, engineOf, evidenceOf, styleSeenIn, type Target} from '../driver.ts'
+import {type Argument, dbmsOf, declineDriver, type Driver, evidenceOf, styleSeenIn, type Target} from '../driver.ts'
 import {holds} from '../order.ts'
 import {anyIn} from '../unquoted.ts'
 import {compact} from '../values.ts'
 import {among, declineCall, runOf, withSql} from './arguments.ts'
 
-const POSTGRES: Driver = {engine: 'postgres', styles: ['$1'], infersTypes: true}
+const POSTGRES: Driver = {dbms: 'postgres', styles: ['$1'], infersTypes: true}
 const RUNS = /^(Query(Row)?x?|(Must)?Exec|Get|Select)(Context)?$/
 
-function driverOf(site: Site): Driver {
-  const engine = engineOf(site)
-  const seen = styleSeenIn(site.file)
-  if (engine === 'sqlite') return {engine, styles: ['?', '?1', '$1']}
-  if (engine === 'mysql') return {engine, styles: ['?']}
-  if (engine === 'postgres') return POSTGRES
+function driverOf(request: FixRequest): Driver {
+  const dbms = dbmsOf(request)
+  const seen = styleSeenIn(request.file)
+  if (dbms === 'sqlite') return {dbms, styles: ['?', '?1', '$1']}
+  if (dbms === 'mysql') return {dbms, styles: ['?']}
+  if (dbms === 'postgres') return POSTGRES
   if (seen === '$1') return {styles: ['$1']}
   // With sqlx, `?` may be on its way to `Rebind`.
-  return seen === '?' && site.file.named('Rebind').length === 0 ? {styles: ['?']} : declineDriver()
+  return seen === '?' && request.file.named('Rebind').length === 0 ? {styles: ['?']} : declineDriver()
 }
 
 /** Go spreads only one slice, and only if that is all the values. */
@@ -81,18 +81,18 @@ function leadOf({name, args}: Call): number {
   return Number(hasContext) + Number(/^(Get|Select)/.test(name.text))
 }
 
-export function goTarget(site: Site, call: Call): Target {
-  const {file} = site
+export function goTarget(request: FixRequest, call: Call): Target {
+  const {file} = request
   const name = call.name.text
-  const [names = '', imports = '', manifest = ''] = evidenceOf(site)
+  const [names = '', imports = '', manifest = ''] = evidenceOf(request)
   const isPlain = /database\/sql|sqlx|pgx/
   const isGorm =
     /gorm/.test(names) ||
     (!isPlain.test(names) && /gorm/.test(imports + manifest) && (name !== 'Exec' || !isPlain.test(imports)))
   if (isGorm && /^(Raw|Exec|Where|Or|Not|Having|Joins|InnerJoins|Expr|First|Last|Take|Find|Delete)$/.test(name)) {
     const at = /^(First|Last|Take|Find|Delete)$/.test(name) ? 1 : 0
-    const engine = engineOf(site)
-    const driver: Driver = {engine, styles: ['?'], isTextual: true, infersTypes: engine === 'postgres'}
+    const dbms = dbmsOf(request)
+    const driver: Driver = {dbms, styles: ['?'], isTextual: true, infersTypes: dbms === 'postgres'}
     return {
       ...variadic(file, call, at + 1, call.args[at] ?? declineCall(call.name), driver),
       isClause: !/^(Raw|Exec)$/.test(name),
@@ -101,8 +101,8 @@ export function goTarget(site: Site, call: Call): Target {
   const lead = leadOf(call)
   const sql = call.args[lead]
   if (!sql || /gorm|xorm|squirrel/.test(names)) declineCall(call.name)
-  if (RUNS.test(name)) return variadic(file, call, lead + 1, sql, /pgx/.test(names) ? POSTGRES : driverOf(site))
+  if (RUNS.test(name)) return variadic(file, call, lead + 1, sql, /pgx/.test(names) ? POSTGRES : driverOf(request))
   if (!/^Preparex?(Context)?$/.test(name) || call.args.length > lead + 1) declineCall(call.name)
   const run = runOf(file, call, RUNS, /^Close$/)
-  return variadic(file, run, leadOf(run), sql, driverOf(site))
+  return variadic(file, run, leadOf(run), sql, driverOf(request))
 }

@@ -1,11 +1,11 @@
 // Spring's JdbcTemplate and JPA. Plain JDBC is in jdbc.ts.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, type Call, callOf, statementOf} from '../../calls.ts'
-import {decline, type Site} from '../../fixer.ts'
+import {decline, type FixRequest} from '../../fixer.ts'
 import {dialectOf} from '../../languages/index.ts'
 import type {Edit, SourceFile} from '../../source-file.ts'
 import {valueOf} from '../../variables.ts'
-import {type Argument, type Driver, engineOf, evidenceOf, mayBePostgres, type Target} from '../driver.ts'
+import {type Argument, dbmsOf, type Driver, evidenceOf, mayBePostgres, type Target} from '../driver.ts'
 import {manifestOf} from '../manifest.ts'
 import {declaredType} from '../values.ts'
 import {among, declineCall, receiverOf, withSql} from './arguments.ts'
@@ -23,8 +23,8 @@ function isMapper(file: SourceFile, node: Syntax): boolean {
   )
 }
 
-function template(site: Site, call: Call, sql: Syntax): Target {
-  const {file} = site
+function template(request: FixRequest, call: Call, sql: Syntax): Target {
+  const {file} = request
   const rest = call.args.slice(1)
   const array = rest[0]?.kind === 'array_creation_expression' ? rest[0].field('value') : undefined
   const mapper = rest[0] && isMapper(file, rest[0]) ? rest[0] : undefined
@@ -54,14 +54,14 @@ function template(site: Site, call: Call, sql: Syntax): Target {
     edits.push(...provided.edits)
     return provided.name
   }
-  const engine = engineOf(site)
-  const isPostgres = engine === 'postgres' && !/h2database|hsqldb/.test(manifestOf(site))
+  const dbms = dbmsOf(request)
+  const isPostgres = dbms === 'postgres' && !/h2database|hsqldb/.test(manifestOf(request))
   const written = ({code, wasQuoted}: Argument): string =>
     isPostgres && wasQuoted
       ? `new ${named('org.springframework.jdbc.core.SqlParameterValue')}(${named('java.sql.Types')}.OTHER, ${code})`
       : code
   return {
-    driver: {engine, styles: ['?'], isStrict: !isPostgres && mayBePostgres(site)},
+    driver: {dbms, styles: ['?'], isStrict: !isPostgres && mayBePostgres(request)},
     sql,
     place: call.node,
     given: list ? {whole: list} : items.length > 0 ? {items} : undefined,
@@ -85,15 +85,15 @@ function template(site: Site, call: Call, sql: Syntax): Target {
   }
 }
 
-function persistence(site: Site, call: Call, sql: Syntax): Target {
-  const {file} = site
+function persistence(request: FixRequest, call: Call, sql: Syntax): Target {
+  const {file} = request
   const isNative = /Native|SQL/.test(call.name.text)
-  const isOld = !/jakarta\.persistence/.test(evidenceOf(site)[1] ?? '')
+  const isOld = !/jakarta\.persistence/.test(evidenceOf(request)[1] ?? '')
   // A query of entities checks each value against its field's type, where a literal was converted.
   const driver: Driver = {
-    engine: engineOf(site),
+    dbms: dbmsOf(request),
     styles: [':name', '?1'],
-    isStrict: !isNative || mayBePostgres(site),
+    isStrict: !isNative || mayBePostgres(request),
     refusesNumbers: !isNative && isOld,
   }
   return {
@@ -128,16 +128,16 @@ function persistence(site: Site, call: Call, sql: Syntax): Target {
   }
 }
 
-export function javaTarget(site: Site, call: Call): Target {
-  const {file, facts} = site
+export function javaTarget(request: FixRequest, call: Call): Target {
+  const {file, facts} = request
   const {name, receiver} = call
   const sql = call.args[0] ?? declineCall(name)
   const known = `${facts?.receiver.join(' ')} ${receiver?.text.slice(-60)} ${receiver ? (declaredType(file, receiver) ?? '') : ''}`
-  if (CREATES_QUERY.test(name.text) && !/jdbi|Handle\b|sql2o/i.test(known + evidenceOf(site)[1]))
-    return persistence(site, call, sql)
+  if (CREATES_QUERY.test(name.text) && !/jdbi|Handle\b|sql2o/i.test(known + evidenceOf(request)[1]))
+    return persistence(request, call, sql)
   if (/NamedParameter/i.test(known))
     decline('The template takes its parameters in a map. Add the value to it, with a named placeholder.')
   if (/jdbc_?(template|operations)/i.test(known) || name.text.startsWith('queryFor'))
-    return TEMPLATE_METHOD.test(name.text) ? template(site, call, sql) : declineCall(name)
-  return jdbcTarget(site, call, sql, known)
+    return TEMPLATE_METHOD.test(name.text) ? template(request, call, sql) : declineCall(name)
+  return jdbcTarget(request, call, sql, known)
 }

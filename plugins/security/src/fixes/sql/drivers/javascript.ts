@@ -1,18 +1,18 @@
 // sqlite3, better-sqlite3, node:sqlite, pg, mysql, Sequelize, Knex, TypeORM and Prisma.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, bare, type Call, scopeOf} from '../../calls.ts'
-import {decline, type Site} from '../../fixer.ts'
+import {decline, type FixRequest} from '../../fixer.ts'
 import {styleOf} from '../../languages/javascript.ts'
 import type {Edit, SourceFile} from '../../source-file.ts'
 import {valueOf} from '../../variables.ts'
 import {
   type Argument,
   type Binding,
+  dbmsOf,
   declineDriver,
   type Driver,
-  engineOf,
   evidenceOf,
-  type Given,
+  type ExistingParameters,
   isNamed,
   merged,
   styleSeenIn,
@@ -23,10 +23,10 @@ import {isLoop} from '../order.ts'
 import {among, declineCall, runOf, withSql} from './arguments.ts'
 
 const NAMED = [':name', '$name', '@name'] as const
-const SQLITE: Driver = {engine: 'sqlite', styles: ['?', '?1', '$1', ...NAMED]}
-const SYNCHRONOUS: Driver = {engine: 'sqlite', styles: ['?', ...NAMED], wantsBigInt: true}
-const PG: Driver = {engine: 'postgres', styles: ['$1'], infersTypes: true}
-const MYSQL: Driver = {engine: 'mysql', styles: ['?', ':name'], isTextual: true}
+const SQLITE: Driver = {dbms: 'sqlite', styles: ['?', '?1', '$1', ...NAMED]}
+const SYNCHRONOUS: Driver = {dbms: 'sqlite', styles: ['?', ...NAMED], wantsBigInt: true}
+const PG: Driver = {dbms: 'postgres', styles: ['$1'], infersTypes: true}
+const MYSQL: Driver = {dbms: 'mysql', styles: ['?', ':name'], isTextual: true}
 
 /** Each library with its name in imports and manifests, and its methods that take a statement. Mappers come first. */
 const LIBRARIES = [
@@ -42,20 +42,20 @@ type Library = (typeof LIBRARIES)[number][0]
 
 const learnBuiltIn = ({text}: SourceFile): string => (/['"]node:sqlite['"]/.test(text) ? ' node:sqlite' : '')
 
-function libraryOf(site: Site, {name, receiver}: Call): Library {
+function libraryOf(request: FixRequest, {name, receiver}: Call): Library {
   if (/sequelize$/i.test(receiver?.text ?? '') && name.text === 'query') return 'sequelize'
   if (name.text.endsWith('Raw') || (/knex$/i.test(receiver?.text ?? '') && name.text === 'raw')) return 'knex'
   const able = LIBRARIES.filter(([, , methods]) => methods.test(name.text))
   if (able.length === 0) declineCall(name)
-  const [names = '', imports = '', manifest = ''] = evidenceOf(site)
-  for (const evidence of [names, imports + site.file.once(learnBuiltIn), manifest]) {
+  const [names = '', imports = '', manifest = ''] = evidenceOf(request)
+  for (const evidence of [names, imports + request.file.once(learnBuiltIn), manifest]) {
     const [first, another] = able.filter(([, pattern]) => pattern.test(evidence))
     if (first && (!another || evidence === names)) return first[0]
     if (first?.[0] === 'typeorm' && /manager|runner|source|repo/i.test(receiver?.text ?? '')) return 'typeorm'
     if (first) break
   }
   const isPlain = name.text === 'query' && !/sequelize|typeorm/.test(imports + manifest)
-  const seen = isPlain ? styleSeenIn(site.file) : undefined
+  const seen = isPlain ? styleSeenIn(request.file) : undefined
   return seen === '$1' ? 'pg' : seen === '?' && /mysql|mariadb/.test(imports + manifest) ? 'mysql' : declineDriver()
 }
 
@@ -72,7 +72,8 @@ const propertyOf = (object: Syntax, key: string): Syntax | undefined =>
 
 const spread = (code: string): string => `...${code}`
 const item = ({code, spreads}: Argument): string => (spreads ? spread(code) : code)
-const givenAs = (node: Syntax): Given => (/^(array|object)$/.test(node.kind) ? {items: node.children} : {whole: node})
+const givenAs = (node: Syntax): ExistingParameters =>
+  /^(array|object)$/.test(node.kind) ? {items: node.children} : {whole: node}
 
 function braced(file: SourceFile, code: string): string {
   const {padding} = styleOf(file)
@@ -193,8 +194,8 @@ function inOptions(
   }
 }
 
-function sequelize(site: Site, call: Call, sql: Syntax): Target {
-  const {file} = site
+function sequelize(request: FixRequest, call: Call, sql: Syntax): Target {
+  const {file} = request
   const options = call.args[1]
   const known = options && valueOf(file, options)
   if (
@@ -204,15 +205,15 @@ function sequelize(site: Site, call: Call, sql: Syntax): Target {
       known.child('spread_element'))
   )
     decline("The query's options are made elsewhere, and may have replacements of their own. Add the value to them.")
-  const engine = engineOf(site)
+  const dbms = dbmsOf(request)
   if (options && propertyOf(options, 'bind'))
-    return inOptions(file, call, sql, options, 'bind', {engine, styles: ['$1', '$name']})
-  return inOptions(file, call, sql, options, 'replacements', {engine, styles: ['?', ':name'], isTextual: true})
+    return inOptions(file, call, sql, options, 'bind', {dbms, styles: ['$1', '$name']})
+  return inOptions(file, call, sql, options, 'replacements', {dbms, styles: ['?', ':name'], isTextual: true})
 }
 
 /** A query builder's names are shared by all its conditions, so each call's get its own ending. */
-function condition(site: Site, call: Call, sql: Syntax): Target {
-  const {file} = site
+function condition(request: FixRequest, call: Call, sql: Syntax): Target {
+  const {file} = request
   const scope = scopeOf(file, call.node)
   const isRepeated =
     file.closest(call.node, (node) => isLoop(node) || node === scope) !== scope ||
@@ -225,7 +226,7 @@ function condition(site: Site, call: Call, sql: Syntax): Target {
     conditions(scope.start, scope.end) === 1 && !file.text.slice(scope.start - 9, scope.start).endsWith('Brackets(')
   const suffix = conditions(file.lineStart(call.name.start), call.name.start) > 0 ? `_${line}_${column}` : `_${line}`
   return {
-    ...listed(file, call, sql, {engine: engineOf(site), styles: [':name']}),
+    ...listed(file, call, sql, {dbms: dbmsOf(request), styles: [':name']}),
     isClause: true,
     suffix: isAlone ? '' : suffix,
   }
@@ -252,29 +253,29 @@ function executed(file: SourceFile, call: Call, sql: Syntax, library: Library): 
 }
 
 /** Mappers that hand a statement to the database's own driver. */
-function underlying(site: Site): Driver {
-  const provider = /datasource[^}]*provider\s*=\s*"(\w+)"/.exec(manifestOf(site))?.[1]
-  const engine = provider
+function underlying(request: FixRequest): Driver {
+  const provider = /datasource[^}]*provider\s*=\s*"(\w+)"/.exec(manifestOf(request))?.[1]
+  const dbms = provider
     ? ({postgresql: 'postgres', mysql: 'mysql', sqlite: 'sqlite'} as const)[provider]
-    : engineOf(site)
-  const seen = styleSeenIn(site.file)
-  if (engine === 'postgres' || (!engine && seen === '$1')) return PG
-  return engine === 'sqlite'
-    ? {engine, styles: ['?']}
-    : engine || seen === '?'
-      ? {...MYSQL, engine, styles: ['?']}
+    : dbmsOf(request)
+  const seen = styleSeenIn(request.file)
+  if (dbms === 'postgres' || (!dbms && seen === '$1')) return PG
+  return dbms === 'sqlite'
+    ? {dbms, styles: ['?']}
+    : dbms || seen === '?'
+      ? {...MYSQL, dbms, styles: ['?']}
       : declineDriver()
 }
 
-export function javascriptTarget(site: Site, call: Call): Target {
-  const {file} = site
+export function javascriptTarget(request: FixRequest, call: Call): Target {
+  const {file} = request
   const {name} = call
   const sql = call.args[0] ?? declineCall(name)
   if (/^\$\w+RawUnsafe$/.test(name.text)) {
-    const driver = underlying(site)
+    const driver = underlying(request)
     return variadic(file, call, 1, sql, {...driver, isTextual: false, infersTypes: false, isStrict: driver === PG})
   }
-  const library = libraryOf(site, call)
+  const library = libraryOf(request, call)
   if (bare(sql).kind === 'object') {
     const text =
       (propertyOf(sql, 'text') ?? propertyOf(sql, 'sql'))?.field('value') ??
@@ -287,12 +288,12 @@ export function javascriptTarget(site: Site, call: Call): Target {
   }
   switch (library) {
     case 'sequelize':
-      return sequelize(site, call, sql)
+      return sequelize(request, call, sql)
     case 'typeorm':
-      return name.text === 'query' ? listed(file, call, sql, underlying(site)) : condition(site, call, sql)
+      return name.text === 'query' ? listed(file, call, sql, underlying(request)) : condition(request, call, sql)
     case 'knex': {
-      const engine = engineOf(site)
-      const driver: Driver = {engine, styles: ['?', ':name'], isTextual: true, infersTypes: engine === 'postgres'}
+      const dbms = dbmsOf(request)
+      const driver: Driver = {dbms, styles: ['?', ':name'], isTextual: true, infersTypes: dbms === 'postgres'}
       return {...listed(file, call, sql, driver), isClause: true}
     }
     case 'pg':

@@ -1,9 +1,9 @@
 // Gives a JDBC statement its parameters, which for a plain `Statement` means preparing it.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {type Call, scopeOf, statementOf} from '../../calls.ts'
-import {decline, type Site} from '../../fixer.ts'
+import {decline, type FixRequest} from '../../fixer.ts'
 import type {Edit, SourceFile} from '../../source-file.ts'
-import {type Binding, engineOf, mayBePostgres, type Target} from '../driver.ts'
+import {type Binding, dbmsOf, mayBePostgres, type Target} from '../driver.ts'
 import {manifestOf} from '../manifest.ts'
 import {methodOn} from '../history.ts'
 import {holds, mentionsIn} from '../order.ts'
@@ -63,8 +63,8 @@ function alreadyPrepared(file: SourceFile, call: Call, sql: Syntax, binding: Bin
   return [...edits, ...file.wrap(call.node, before, after)]
 }
 
-export function jdbcTarget(site: Site, call: Call, sql: Syntax, receiver: string): Target {
-  const {file} = site
+export function jdbcTarget(request: FixRequest, call: Call, sql: Syntax, receiver: string): Target {
+  const {file} = request
   const name = call.name.text
   const isPrepared = /^prepare(Statement|Call)$/.test(name)
   const isRun = /^execute(Query|(Large)?Update)?$/.test(name) && /(?<!Prepared|Callable)Statement\b/.test(receiver)
@@ -73,14 +73,14 @@ export function jdbcTarget(site: Site, call: Call, sql: Syntax, receiver: string
       'A batch of statements cannot have parameters. Prepare one statement, and add each set of values to its batch.',
     )
   if (!isPrepared && !isRun) declineCall(call.name)
-  const engine = engineOf(site)
-  const isUntyped = engine === 'postgres' && !/h2database|hsqldb/.test(manifestOf(site))
+  const dbms = dbmsOf(request)
+  const isUntyped = dbms === 'postgres' && !/h2database|hsqldb/.test(manifestOf(request))
   return {
-    driver: {engine, styles: ['?'], isStrict: !isUntyped && mayBePostgres(site)},
+    driver: {dbms, styles: ['?'], isStrict: !isUntyped && mayBePostgres(request)},
     sql,
     place: call.node,
     isBoundLater: isPrepared,
-    ...(!engine && {
+    ...(!dbms && {
       caveat:
         'PostgreSQL does not convert text to the type of a column, so there such a value needs a setter of that type.',
     }),

@@ -74,7 +74,7 @@ interface Job {
 }
 
 /** A local variable that holds the statement. */
-interface Holder {
+interface StatementVariable {
   readonly name: string
   /** The declarator or resource. */
   readonly declarator: Syntax
@@ -94,7 +94,7 @@ function declineStatement(): never {
   )
 }
 
-function holderOf(file: SourceFile, use: Syntax | undefined): Holder | undefined {
+function holderOf(file: SourceFile, use: Syntax | undefined): StatementVariable | undefined {
   if (use?.kind !== 'identifier') return undefined
   const name = mentionsIn(file, use.text, {start: scopeOf(file, use).start, end: use.start}).findLast(
     ({role}) => role === 'name',
@@ -145,7 +145,7 @@ function execution({file, run, setters}: Job, name: string): Edit[] {
 }
 
 /** The variable's one statement becomes a prepared one, made where it was or, if its text is not ready there, just ahead of its use. */
-function converted(job: Job, {name, declarator, declaration, creation, uses}: Holder): Edit[] | undefined {
+function converted(job: Job, {name, declarator, declaration, creation, uses}: StatementVariable): Edit[] | undefined {
   const {file, run, binding, setters} = job
   const type = declaration.field('type')
   const others = uses.filter((use) => use !== run.receiver)
@@ -266,7 +266,7 @@ function readersOfRows(file: SourceFile, run: Call, statement: Syntax): Syntax[]
 }
 
 /** A statement that is shared, or comes from elsewhere, stays. The call gets one of its own, in a `try` that closes it. */
-function separate(job: Job, holder: Holder | undefined): Edit[] {
+function separate(job: Job, holder: StatementVariable | undefined): Edit[] {
   const {file, run, setters} = job
   const {receiver} = run
   const statement = statementOf(file, run.node)
@@ -341,7 +341,7 @@ function separate(job: Job, holder: Holder | undefined): Edit[] {
 }
 
 /** Takes a statement that nothing uses any more out of its `try`. */
-function withoutResource(file: SourceFile, {declarator}: Holder): Edit[] {
+function withoutResource(file: SourceFile, {declarator}: StatementVariable): Edit[] {
   const resources = declarator.kind === 'resource' ? (file.parentOf(declarator)?.children ?? []) : []
   const previous = resources[resources.indexOf(declarator) - 1]
   return previous ? [file.replace({start: previous.end, end: declarator.end}, '')] : []

@@ -1,17 +1,17 @@
 // The DB-API's drivers, asyncpg, Django, SQLAlchemy and pandas.
 import type {Syntax} from '../../../flow/parse/syntax.ts'
 import {argumentAfter, bare, type Call, callOf} from '../../calls.ts'
-import {decline, type Site} from '../../fixer.ts'
+import {decline, type FixRequest} from '../../fixer.ts'
 import type {Edit, SourceFile} from '../../source-file.ts'
 import {valueOf} from '../../variables.ts'
 import {
   type Argument,
   type Binding,
+  dbmsOf,
   declineDriver,
   type Driver,
-  engineOf,
   evidenceOf,
-  type Given,
+  type ExistingParameters,
   isNamed,
   merged,
   styleSeenIn,
@@ -22,20 +22,20 @@ import {literalIn, operand} from '../values.ts'
 import {among, declineCall, withSql} from './arguments.ts'
 
 const PERCENT: Driver = {styles: ['%s', '%(name)s'], isTextual: true}
-const SQLITE: Driver = {engine: 'sqlite', styles: ['?', '?1', ':name']}
-const ASYNCPG: Driver = {engine: 'postgres', styles: ['$1'], isStrict: true}
+const SQLITE: Driver = {dbms: 'sqlite', styles: ['?', '?1', ':name']}
+const ASYNCPG: Driver = {dbms: 'postgres', styles: ['$1'], isStrict: true}
 
 const DRIVERS: readonly (readonly [RegExp, Driver])[] = [
   [/\b(aio)?sqlite3?\b/, SQLITE],
-  [/psycopg|aiopg/i, {...PERCENT, engine: 'postgres'}],
-  [/mysql/i, {...PERCENT, engine: 'mysql'}],
+  [/psycopg|aiopg/i, {...PERCENT, dbms: 'postgres'}],
+  [/mysql/i, {...PERCENT, dbms: 'mysql'}],
   [/asyncpg/, ASYNCPG],
   [/duckdb|pyodbc/, {styles: ['?']}],
 ]
 
-function driverOf(site: Site, takesLists = true): Driver {
-  const [names = '', imports = '', manifest = ''] = evidenceOf(site)
-  const seen = styleSeenIn(site.file)
+function driverOf(request: FixRequest, takesLists = true): Driver {
+  const [names = '', imports = '', manifest = ''] = evidenceOf(request)
+  const seen = styleSeenIn(request.file)
   if (/django\.db/.test(names)) return PERCENT
   for (const evidence of [names, imports]) {
     const [first, another] = DRIVERS.filter(
@@ -60,7 +60,7 @@ function textCall(file: SourceFile, node: Syntax): Call | undefined {
   return call?.name.text === 'text' ? call : undefined
 }
 
-const givenAs = (node: Syntax): Given =>
+const givenAs = (node: Syntax): ExistingParameters =>
   /^(tuple|list|dictionary)$/.test(node.kind) ? {items: node.children} : {whole: node}
 
 function container(
@@ -137,12 +137,12 @@ function variadic(file: SourceFile, call: Call, sql: Syntax): Target {
   }
 }
 
-function alchemy(site: Site, call: Call, sql: Syntax): Target {
-  const {file} = site
+function alchemy(request: FixRequest, call: Call, sql: Syntax): Target {
+  const {file} = request
   const driver: Driver = {
-    engine: engineOf(site),
+    dbms: dbmsOf(request),
     styles: [':name'],
-    isStrict: /asyncpg/.test(evidenceOf(site).join(' ')),
+    isStrict: /asyncpg/.test(evidenceOf(request).join(' ')),
   }
   if (
     /^(execute|scalars?)$/.test(call.name.text) &&
@@ -155,7 +155,7 @@ function alchemy(site: Site, call: Call, sql: Syntax): Target {
   // `bindparams` gives each value the type of its own, and a query's clauses share their names.
   const written = ({code, name, spreads}: Argument): string => (spreads ? `**${code}` : `${name}=${code}`)
   return {
-    driver: {...driver, isStrict: driver.isStrict || /psycopg(?!2)/.test(evidenceOf(site).join(' '))},
+    driver: {...driver, isStrict: driver.isStrict || /psycopg(?!2)/.test(evidenceOf(request).join(' '))},
     sql,
     place: call.node,
     isClause: true,
@@ -164,29 +164,29 @@ function alchemy(site: Site, call: Call, sql: Syntax): Target {
   }
 }
 
-export function pythonTarget(site: Site, call: Call): Target {
-  const {file} = site
+export function pythonTarget(request: FixRequest, call: Call): Target {
+  const {file} = request
   const name = call.name.text
   const sql =
     call.args[0] ?? ['sql', 'query', 'statement', 'operation'].map((key) => call.keywords.get(key)).find(Boolean)
   if (!sql || name === 'executemany') declineCall(call.name)
   if (name === 'executescript')
     decline('`executescript` takes no parameters. Run each statement with `execute`, and commit afterwards.')
-  if (textCall(file, sql)) return alchemy(site, call, sql)
+  if (textCall(file, sql)) return alchemy(request, call, sql)
   if (name === 'raw' || name === 'RawSQL') {
     if (name === 'raw' && !/objects|manager|using\(/.test(call.receiver?.text ?? '')) declineDriver()
     return {...listed(file, call, sql, {...PERCENT, alwaysFormats: true}, {isList: true}), isClause: name === 'RawSQL'}
   }
   if (name.startsWith('read_sql')) {
-    const driver = driverOf(site)
+    const driver = driverOf(request)
     if (call.args.length > 2 || driver === ASYNCPG) declineCall(call.name)
     return listed(file, call, sql, driver, {keyword: 'params'})
   }
   if (/^fetch(row|val)?$/.test(name))
-    return driverOf(site, false) === ASYNCPG ? variadic(file, call, sql) : declineDriver()
+    return driverOf(request, false) === ASYNCPG ? variadic(file, call, sql) : declineDriver()
   if (name !== 'execute' && name !== 'exec_driver_sql') declineCall(call.name)
   if (/session$/i.test(call.receiver?.text ?? '') && name === 'execute')
-    return /sqlalchemy/i.test(evidenceOf(site).join(' ')) ? alchemy(site, call, sql) : declineDriver()
-  const driver = driverOf(site)
+    return /sqlalchemy/i.test(evidenceOf(request).join(' ')) ? alchemy(request, call, sql) : declineDriver()
+  const driver = driverOf(request)
   return driver === ASYNCPG ? variadic(file, call, sql) : listed(file, call, sql, driver, {isList: driver === PERCENT})
 }

@@ -2,9 +2,9 @@
 import {CONSTRUCTOR, type Lowered, type Node} from '../../ir.ts'
 import {nodesIn} from '../walk.ts'
 
-type Listed<Op> = Extract<Node, {op: Op}>
+type NodeOf<Op> = Extract<Node, {op: Op}>
 
-function is<Op extends string>(node: Node | undefined, op: Op): node is Listed<Op> {
+function is<Op extends string>(node: Node | undefined, op: Op): node is NodeOf<Op> {
   return typeof node === 'object' && node.op === op
 }
 

@@ -29,7 +29,7 @@ export const ARCHIVES: Model = {
     {
       ...MEMBER,
       names: ['~{entry,zipEntry,tarEntry,header}.{name,path,fileName,filename,linkname,linkpath}', '~zip.files'],
-      gate: /\b(un)?(zip|tar)\b|[a-z]Zip|zipEntry|unzipper|yauzl|decompress|linkname|linkpath/,
+      ifFileMatches: /\b(un)?(zip|tar)\b|[a-z]Zip|zipEntry|unzipper|yauzl|decompress|linkname|linkpath/,
     },
   ],
 }

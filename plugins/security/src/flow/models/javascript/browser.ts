@@ -48,7 +48,7 @@ export const BROWSER: Model = {
     // In a plugin, most objects are jQuery's, whatever they are called.
     {
       names: ['*.{attr,text,val,data}()'],
-      gate: /\.fn[.[]/,
+      ifFileMatches: /\.fn[.[]/,
       origin: 'text in the page',
       strength: 'local',
       only: ['xss'],

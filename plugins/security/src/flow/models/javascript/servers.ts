@@ -92,7 +92,7 @@ export const SERVERS: Model = {
     // Anyone can call a server action, with any arguments.
     {
       after: /export (const \w+ = )?$/,
-      gate: /^\s*(\/\/.*\s*)*['"]use server['"]/,
+      ifFileMatches: /^\s*(\/\/.*\s*)*['"]use server['"]/,
       parameters: ['next.argument', 'next.argument', 'next.argument'],
     },
     {path: /\+(page\.|layout\.)?server\.[jt]s$/, after: /export (const \w+(: \w+)? = )?$/, parameters: ['web.Event']},
@@ -182,7 +182,7 @@ export const SERVERS: Model = {
     {annotations: ['@nestjs/common.Headers'], origin: FROM.header},
     {
       names: ['~this.{path,url,query}'],
-      gate: /function\s*\*\s*\w*\s*\(next\)/,
+      ifFileMatches: /function\s*\*\s*\w*\s*\(next\)/,
       origin: FROM.url,
       harmlessFor: BY_REQUEST,
     },

@@ -29,7 +29,7 @@ export const DJANGO: Model = {
       signature: /^request,(?!.*\b(pk|\w*id|year|month|day|page)\b)/,
       named: /^[a-z]/,
       path: /(^|\/)(\w*views?|app|api)(\.py$|\/[^/]+$)/,
-      gate: /^(?![^]*\burlpatterns\b)[^]*\bfrom (django|rest_framework)\b/,
+      ifFileMatches: /^(?![^]*\burlpatterns\b)[^]*\bfrom (django|rest_framework)\b/,
       unlessListedIn: 'urls',
       ...HANDLER,
     },

@@ -8,7 +8,7 @@ const FILLED = {rest: 'http.parameter', except: ['*.{Depends,Security}']}
 const HANDLER = {
   ...FILLED,
   decoratedBy: [`*.${ROUTE}`],
-  gate: /^[ \t]*(from|import) (fastapi|ninja|litestar)\b/m,
+  ifFileMatches: /^[ \t]*(from|import) (fastapi|ninja|litestar)\b/m,
   returns: 'fastapi.returned',
 }
 /** What a route returns is sent as JSON, unless its decorator names another class of response. */

@@ -23,7 +23,7 @@ export const FLASK: Model = {
   },
   entries: [
     {decoratedBy: ['*.route', `~{bp,blueprint}.${VERBS}`], ...VIEW},
-    {decoratedBy: [`*.${VERBS}`], gate: /^[ \t]*(from|import) (flask|quart)\b/m, ...VIEW},
+    {decoratedBy: [`*.${VERBS}`], ifFileMatches: /^[ \t]*(from|import) (flask|quart)\b/m, ...VIEW},
     {decoratedBy: ['*.{errorhandler,app_errorhandler,before_request}'], returns: VIEW.returns},
     {passedTo: ['*.add_url_rule'], ...VIEW},
     {classExtends: /^(flask|quart)\.views\./, named: VERB, ...VIEW},

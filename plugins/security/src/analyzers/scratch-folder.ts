@@ -29,7 +29,7 @@ interface RunOptions {
  * A private folder in which an analyzer works on copies of the requested files. It never sees the project, so no
  * settings file there can silence it or make it run something, and no file's name reaches its command line.
  */
-export class Workbench {
+export class ScratchFolder {
   readonly files = temporaryFolder('analyzer')
   readonly folder = this.files.root
   readonly skipped: Skipped[] = []

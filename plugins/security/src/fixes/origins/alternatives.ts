@@ -2,20 +2,22 @@
 import {extname} from 'node:path'
 import type {Syntax} from '../../flow/parse/syntax.ts'
 import {bare, callOf, scopeOf} from '../calls.ts'
-import {decline, type Site} from '../fixer.ts'
+import {decline, type FixRequest} from '../fixer.ts'
 import type {SourceFile} from '../source-file.ts'
 import {type Definition, definitionsAhead, definitionsOf, holds} from './definitions.ts'
 import {type Functions, nameOf, type Place, resultsOf} from './functions.ts'
 
 /** An expression, and then whatever is added to its end. */
-export type Way = readonly Place[]
+export type Alternative = readonly Place[]
 
-const MAX_WAYS = 256
+const MAX_ALTERNATIVES = 256
 const LOOP = /^(for|for_in|enhanced_for|while|do)_statement$/
 const PLACEHOLDER = /^(null|nil|None|undefined|''|"")$/
 
-export function fewEnough<Item>(ways: Item[]): Item[] {
-  return ways.length > MAX_WAYS ? decline('The value is built in too many ways to follow.') : ways
+export function fewEnough<Item>(alternatives: Item[]): Item[] {
+  return alternatives.length > MAX_ALTERNATIVES
+    ? decline('The value is built in too many ways to follow.')
+    : alternatives
 }
 
 function alwaysRunsBefore(file: SourceFile, {node}: Definition, use: Syntax): boolean {
@@ -46,7 +48,7 @@ function isChangedUnseen(file: SourceFile, use: Syntax, ahead: readonly Definiti
   )
 }
 
-export class Ways {
+export class Alternatives {
   readonly #functions: Functions
   /** The functions whose parameters have been followed to their callers, each with the number of those. */
   readonly entered = new Map<Syntax, {readonly file: SourceFile; readonly callers: number}>()
@@ -56,7 +58,7 @@ export class Ways {
   }
 
   /** Whether a file that the trace does not pass through mentions one of those functions. */
-  hasCallersElsewhere({project, facts}: Site): boolean {
+  hasCallersElsewhere({project, facts}: FixRequest): boolean {
     const traced = new Set(facts?.steps.map(({path}) => path))
     return [...this.entered].some(([definition, {file}]) => {
       const name = nameOf(file, definition) ?? ''
@@ -68,9 +70,10 @@ export class Ways {
   }
 
   /** None if nothing more is known. Only if it `mayLeave` does it look in other functions. */
-  of({file, node: outer}: Place, mayLeave: boolean): Way[] {
+  of({file, node: outer}: Place, mayLeave: boolean): Alternative[] {
     const node = bare(outer)
-    const each = (...nodes: (Syntax | undefined)[]): Way[] => nodes.flatMap((one) => (one ? [[{file, node: one}]] : []))
+    const each = (...nodes: (Syntax | undefined)[]): Alternative[] =>
+      nodes.flatMap((one) => (one ? [[{file, node: one}]] : []))
     if (node.kind === 'identifier') return this.#ofVariable(file, node, mayLeave)
     if (node.kind === 'ternary_expression') return each(node.field('consequence'), node.field('alternative'))
     if (node.kind === 'conditional_expression') return each(node.children[0], node.children[2])
@@ -86,10 +89,10 @@ export class Ways {
     return called ? resultsOf(called).map((result) => [result]) : []
   }
 
-  #ofVariable(file: SourceFile, use: Syntax, mayLeave: boolean): Way[] {
+  #ofVariable(file: SourceFile, use: Syntax, mayLeave: boolean): Alternative[] {
     const ahead = definitionsAhead(file, use)
     if (isChangedUnseen(file, use, ahead)) return []
-    let ways: Way[] = []
+    let alternatives: Alternative[] = []
     for (const [index, definition] of ahead.entries()) {
       const {kind, node, name, value} = definition
       if (kind === 'declared') continue
@@ -97,16 +100,16 @@ export class Ways {
         const given = mayLeave ? this.#functions.argumentsFor(file, definition) : []
         if (given.length === 0) return []
         this.entered.set(scopeOf(file, name), {file, callers: given.length})
-        ways = given.map((place) => [place])
+        alternatives = given.map((place) => [place])
       } else if (kind === 'part' || !value) return []
       else if (kind === 'appended') {
         const added = value === node ? appendedBy(file, node) : [value]
         if (!added) return []
-        const longer = ways.map((way) => [...way, ...added.map((one) => ({file, node: one}))])
-        ways = fewEnough(alwaysRunsBefore(file, definition, use) ? longer : [...ways, ...longer])
+        const longer = alternatives.map((alternative) => [...alternative, ...added.map((one) => ({file, node: one}))])
+        alternatives = fewEnough(alwaysRunsBefore(file, definition, use) ? longer : [...alternatives, ...longer])
       } else if (!PLACEHOLDER.test(value.text) || ahead[index + 1]?.kind !== 'assigned')
-        ways.push([{file, node: value}])
+        alternatives.push([{file, node: value}])
     }
-    return ways
+    return alternatives
   }
 }

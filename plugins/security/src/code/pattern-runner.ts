@@ -4,7 +4,7 @@ import {Parser, spanOf} from './pattern-parser.ts'
 import {type Region, regionMatches} from './regions/region.ts'
 import type {Check, Match, Matcher, RunnableRule, Span} from './rule.ts'
 
-interface Armed {
+interface RuleMatcher {
   readonly rule: RunnableRule
   readonly matcher: Matcher
 }
@@ -18,7 +18,7 @@ const REGION_READERS: Partial<Record<Language, () => Promise<{regionsOf(text: st
 }
 
 /** Runs the rules that need nothing but one file's text: those for regions, for shapes of syntax, and for the shell. */
-export class Engine {
+export class PatternRunner {
   readonly #rules: readonly RunnableRule[]
   readonly #parser = new Parser()
 
@@ -33,18 +33,21 @@ export class Engine {
 
   async matches(text: string, type: FileType): Promise<Match[]> {
     const language = languageOf(type)
-    const armed = this.#matchers(language).filter(
-      ({matcher}) => 'region' in matcher || matcher.gate?.every((gate) => gate.test(text)) !== false,
+    const ruleMatchers = this.#matchers(language).filter(
+      ({matcher}) => 'region' in matcher || matcher.prefilter?.every((prefilter) => prefilter.test(text)) !== false,
     )
     const reader = REGION_READERS[language]
-    if (reader) return distinct(await this.#inRegions((await reader()).regionsOf(text), armed))
-    const hasCalls = armed.some(({matcher}) => !('node' in matcher))
-    return distinct([...(await this.#shapes(text, type, armed)), ...(hasCalls ? await this.#commands(text) : [])])
+    if (reader) return distinct(await this.#inRegions((await reader()).regionsOf(text), ruleMatchers))
+    const hasCalls = ruleMatchers.some(({matcher}) => !('node' in matcher))
+    return distinct([
+      ...(await this.#shapes(text, type, ruleMatchers)),
+      ...(hasCalls ? await this.#commands(text) : []),
+    ])
   }
 
-  readonly #byLanguage = new Map<Language, Armed[]>()
+  readonly #byLanguage = new Map<Language, RuleMatcher[]>()
 
-  #matchers(language: Language): Armed[] {
+  #matchers(language: Language): RuleMatcher[] {
     const known =
       this.#byLanguage.get(language) ??
       this.#rules
@@ -55,10 +58,10 @@ export class Engine {
     return known
   }
 
-  async #shapes(text: string, type: FileType, armed: readonly Armed[]): Promise<Match[]> {
-    if (!armed.some(({matcher}) => 'node' in matcher)) return []
+  async #shapes(text: string, type: FileType, ruleMatchers: readonly RuleMatcher[]): Promise<Match[]> {
+    if (!ruleMatchers.some(({matcher}) => 'node' in matcher)) return []
     const root = await this.#parser.parse(type, text)
-    return armed.flatMap(({rule, matcher}) => {
+    return ruleMatchers.flatMap(({rule, matcher}) => {
       if (!('node' in matcher)) return []
       return root.findAll({rule: matcher.node}).flatMap((node) => {
         const span = spanOf(node)
@@ -79,8 +82,8 @@ export class Engine {
     return matchesInText('shell', text, this.#rules)
   }
 
-  async #inRegions(regions: readonly Region[], armed: readonly Armed[]): Promise<Match[]> {
-    const matches = armed.flatMap(({rule, matcher}) =>
+  async #inRegions(regions: readonly Region[], ruleMatchers: readonly RuleMatcher[]): Promise<Match[]> {
+    const matches = ruleMatchers.flatMap(({rule, matcher}) =>
       'region' in matcher ? regionMatches(regions, rule, matcher) : [],
     )
     for (const {start, text} of regions.filter(({kind}) => kind === 'shell')) {
