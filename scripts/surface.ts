@@ -60,10 +60,13 @@ function contractLines(file: string): string[] {
   return statements.flatMap((statement) => {
     if (!ts.isInterfaceDeclaration(statement) && !ts.isTypeAliasDeclaration(statement)) return []
     const name = `contract ${statement.name.text}`
-    if (ts.isInterfaceDeclaration(statement))
-      return statement.members.map((member) => `${name}.${member.name?.getText()}`)
+    // An interface that was renamed keeps its promises under its alias.
+    const target = ts.isTypeAliasDeclaration(statement) ? statement.type.getText() : statement.name.text
+    const members = statements.filter(ts.isInterfaceDeclaration).find((each) => each.name.text === target)?.members
+    const memberLines = members?.map((member) => `${name}.${member.name?.getText()}`) ?? []
+    if (ts.isInterfaceDeclaration(statement)) return memberLines
     const words = ts.isUnionTypeNode(statement.type) ? statement.type.types.filter(ts.isLiteralTypeNode) : []
-    return [name, ...words.map((word) => `${name} = ${word.getText()}`)]
+    return [name, ...memberLines, ...words.map((word) => `${name} = ${word.getText()}`)]
   })
 }
 

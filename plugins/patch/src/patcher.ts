@@ -7,7 +7,7 @@ const patcher: Patcher = {
   preview: async (...args) => (await import('./gate/unreviewed.ts')).previewProposal(...args),
   stage: async (...args) => (await import('./gate/unreviewed.ts')).stageProposal(...args),
   apply: async (...args) => (await import('./gate/gate.ts')).applyProposal(...args),
-  applyReply: async (...args) => (await import('./gate/conversation.ts')).applyReply(...args),
+  applyReply: async (...args) => (await import('./gate/model-reply.ts')).applyReply(...args),
   record: async (...args) => (await import('./store/record-command.ts')).recordCommand(...args),
   recover: async (context) => (await import('./store/recover.ts')).recover(context),
 }

@@ -1,7 +1,7 @@
 import {expect} from 'chai'
 import {seeded} from './spoil.ts'
 import {applyLineEdits, type LineEdit, lineEdits} from '../src/diff/line-edits.ts'
-import {EditLedger} from '../src/fix/byte-edits.ts'
+import {EditSet} from '../src/fix/byte-edits.ts'
 import {LineMap} from '../src/gate/line-map.ts'
 import {lineDiff} from '../src/review/line-diff.ts'
 
@@ -40,17 +40,17 @@ describe('a map of lines', () => {
 
 describe("a file's edits", () => {
   const edit = (start: number, end: number, text = '') => ({start, end, replacement: Buffer.from(text)})
-  const ledger = new EditLedger(30)
-  ledger.enter([edit(2, 5), edit(10, 10, 'quote('), edit(20, 20, ')')])
+  const editSet = new EditSet(30)
+  editSet.enter([edit(2, 5), edit(10, 10, 'quote('), edit(20, 20, ')')])
 
   it('may touch, and may not overlap', () => {
     const admitted = [edit(2, 2), edit(5, 5), edit(5, 10), edit(2, 5), edit(10, 12)]
     const refused = [edit(3, 3), edit(4, 6), edit(2, 5, 'x'), edit(9, 11)]
-    expect([...admitted, ...refused].filter((one) => ledger.admits([one]))).to.eql(admitted)
+    expect([...admitted, ...refused].filter((one) => editSet.admits([one]))).to.eql(admitted)
   })
 
   it('do not let two wrappers share one bracket', () => {
-    expect(ledger.admits([edit(12, 12, 'escape('), edit(20, 20, ')')])).to.equal(false)
-    expect(ledger.admits([edit(10, 10, 'quote('), edit(20, 20, ')'), edit(25, 26)])).to.equal(true)
+    expect(editSet.admits([edit(12, 12, 'escape('), edit(20, 20, ')')])).to.equal(false)
+    expect(editSet.admits([edit(10, 10, 'quote('), edit(20, 20, ')'), edit(25, 26)])).to.equal(true)
   })
 })

@@ -1,11 +1,10 @@
 import {symlinkSync} from 'node:fs'
 import {pathToFileURL} from 'node:url'
 import {expect} from 'chai'
-import fc from 'fast-check'
 import {parseFingerprints} from '../src/fix/fingerprint-list.ts'
 import {reportedFindings} from '../src/fix/sarif/findings.ts'
 import {readSarif} from '../src/fix/sarif/read.ts'
-import {findTwins} from '../src/fix/twins.ts'
+import {findDuplicates} from '../src/fix/duplicates.ts'
 import type {Finding} from '../../../src/contracts/src/generated/records/finding.ts'
 import {SourceProject} from '../../../test/support/source-project.ts'
 import {fakeSecret} from '../../../test/support/fake-secrets.ts'
@@ -13,6 +12,7 @@ import {checkAgainst} from '../../../test/support/schemas.ts'
 import {inProcess} from './in-process.ts'
 import {at, flow, resultAt, sarifOf} from './sarif-support.ts'
 import {numbered, text} from './support.ts'
+import fc from 'fast-check'
 
 const FILES = {
   'src/a b.js': numbered(9),
@@ -226,7 +226,7 @@ describe("matching a tool's result to our finding", () => {
     ours('later', 6),
     ours('call', 7),
   ]
-  for (const [what, result, twins] of [
+  for (const [what, result, duplicates] of [
     ['an argument, under a related weakness', resultAt(at('f', 4, {startColumn: 13, endColumn: 18}), 88), ['right']],
     ['a step of our trace in another file', resultAt(at('g', 2), 77), ['right']],
     [
@@ -239,10 +239,10 @@ describe("matching a tool's result to our finding", () => {
     ['another weakness on the same line', resultAt(at('f', 6), 89), []],
     ['another sink of the same source', resultAt(at('g', 7), 78, flow(at('g', 2), at('g', 7))), []],
   ] as const) {
-    it(`gives ${twins.join() || 'nothing'} for ${what}`, async () => {
+    it(`gives ${duplicates.join() || 'nothing'} for ${what}`, async () => {
       const {foreign, context} = await reader(new SourceProject({f: source, g: numbered(9)}))
-      const found = await findTwins(await foreign(sarifOf([result])), OURS, context)
-      expect([...found.values()].flat().map(({fingerprint}) => fingerprint)).to.eql(twins)
+      const found = await findDuplicates(await foreign(sarifOf([result])), OURS, context)
+      expect([...found.values()].flat().map(({fingerprint}) => fingerprint)).to.eql(duplicates)
     })
   }
 })

@@ -72,12 +72,16 @@ export interface ApplyOptions extends PathLimits {
   readonly allowUnsandboxed?: boolean
 }
 
-export interface Conversation {
+/** A request to a model, and the reply that holds its diff. */
+export interface ModelExchange {
   readonly request: ModelRequest
   readonly reply: ModelReply
   /** How many replies to take in all, this one included. 3 if absent. */
   readonly tries?: number
 }
+
+/** @deprecated Use `ModelExchange`. */
+export type Conversation = ModelExchange
 
 /** The write gate: guard paths, place, review, commit. A refusal is thrown, and its message is fit for a model. */
 export interface Patcher {
@@ -87,7 +91,7 @@ export interface Patcher {
   preview(proposal: Proposal, limits: PathLimits, context: RunContext): Promise<Preview>
   apply(proposal: Proposal, options: ApplyOptions, context: RunContext): Promise<PatchOutcome>
   /** As `apply`, but a diff that cannot be placed or fails a check goes back to the model. */
-  applyReply(conversation: Conversation, options: ApplyOptions, context: RunContext): Promise<PatchOutcome>
+  applyReply(exchange: ModelExchange, options: ApplyOptions, context: RunContext): Promise<PatchOutcome>
   /** Guards, places and writes a change in a throw-away copy at `root`, with no approval and no undo. */
   stage(proposal: Proposal, target: PathLimits & {readonly root: string}, context: RunContext): Promise<Preview>
   /** Keeps a command's change for an `undo`, and gives a redacted diff of bounded size. It writes no file of the workspace. */

@@ -1,10 +1,17 @@
-import {CliError, type Conversation, counted, type ModelRequest, type RunContext, styled} from '@terminal221b/contracts'
+import {
+  CliError,
+  counted,
+  type ModelExchange,
+  type ModelRequest,
+  type RunContext,
+  styled,
+} from '@terminal221b/contracts'
 import type {CryptoAskInput, CryptoAskResult} from '@terminal221b/contracts/commands/crypto-ask'
 import {formatBytes} from '@terminal221b/kit/text'
 import {answerPrinter} from './printer.ts'
 import {gatherQuestion, type Question} from './question.ts'
 
-export interface Answered extends Conversation {
+export interface Answered extends ModelExchange {
   readonly answer: CryptoAskResult
   readonly question: Question
 }

@@ -1,7 +1,7 @@
 import {type Command, counted, type ModelRequest, outcomeOfPatch, styled} from '@terminal221b/contracts'
 import type {PatchProposeInput, PatchProposeResult} from '@terminal221b/contracts/commands/patch-propose'
 import {requireRunnableChecks} from '../gate/candidate.ts'
-import {applyReply} from '../gate/conversation.ts'
+import {applyReply} from '../gate/model-reply.ts'
 import {DIFF_INSTRUCTIONS} from '../gate/instructions.ts'
 
 const SYSTEM = `You make the change that the user asks for in their project, in the style of the code around it.

@@ -13,7 +13,7 @@ function isHalf({replacement, start, end}: ByteEdit): boolean {
 }
 
 /** One file's edits from several fixes. Equal edits become one object, so that a set of them makes each once. */
-export class EditLedger {
+export class EditSet {
   /** A cell for each gap between bytes, and one for each byte. */
   readonly #cells: Uint8Array
   readonly #edits = new Map<string, ByteEdit>()

@@ -6,10 +6,10 @@ import {type Candidate, examine, failsVerification, requireRunnableChecks} from 
 import {settle} from '../gate/gate.ts'
 import type {GateOptions} from '../gate/options.ts'
 import {noteColumns} from '../review/notes.ts'
-import {accountText, brokenCheckText, failuresText, remainingText} from './account-text.ts'
-import {accountant, fieldsOf, summaryOf} from './account.ts'
+import {brokenCheckText, failuresText, remainingText, reportText} from './report-text.ts'
+import {fieldsOf, reporter, summaryOf} from './report.ts'
 import {chooseChecks} from './choose-checks.ts'
-import type {Work} from './commits/committer.ts'
+import type {CommitInput} from './commits/committer.ts'
 import {confirmFixes} from './confirm.ts'
 import type {Offer} from './fix.ts'
 import {gatherOffers} from './offers.ts'
@@ -121,24 +121,24 @@ export async function fixFindings(input: PatchFixInput, context: RunContext): Pr
     context,
   )
 
-  const accountFor = accountant(findings, {...best, left: offer.left}, options)
+  const reportFor = reporter(findings, {...best, left: offer.left}, options)
   const untouched = await examine({changes: [], repairs: []}, options, context)
   const layout = {columns: noteColumns(terminal), hasModel: model !== undefined, suggestedChecks}
   const remarks = (candidate: Candidate): Text => {
-    if (!failsVerification(candidate)) return accountText(accountFor(candidate), candidate, layout)
+    if (!failsVerification(candidate)) return reportText(reportFor(candidate), candidate, layout)
     // The output of a lone fix's check follows anyway.
     const isLone = best.fixes.length === 1 && best.fixes.every((fix) => best.rejected.has(fix))
-    return [isLone ? '' : failuresText(accountFor(untouched), layout.columns), brokenCheckText(candidate)]
+    return [isLone ? '' : failuresText(reportFor(untouched), layout.columns), brokenCheckText(candidate)]
   }
-  const workOf = (candidate: Candidate): Work => {
+  const workOf = (candidate: Candidate): CommitInput => {
     const {plan, review} = candidate
     const isPicked = plan !== best.candidate.plan
-    return {changes: plan.changes, isPicked, account: accountFor(candidate), checks: review.checks, model, offer}
+    return {changes: plan.changes, isPicked, report: reportFor(candidate), checks: review.checks, model, offer}
   }
   const nothingToOffer = (): Text =>
     findings.length === 0
       ? `No findings in ${counted(scan.stats.files, 'file')}, so there is nothing to fix.`
-      : [remainingText(targets, accountFor(untouched), layout), 'Nothing was written: there is no fix to offer.']
+      : [remainingText(targets, reportFor(untouched), layout), 'Nothing was written: there is no fix to offer.']
   const {outcome, candidate} = await settle(
     best.candidate,
     {
@@ -146,7 +146,7 @@ export async function fixFindings(input: PatchFixInput, context: RunContext): Pr
       approval,
       summary: 'Fix findings',
       remarks,
-      summarise: (candidate) => summaryOf(accountFor(candidate)),
+      summarise: (candidate) => summaryOf(reportFor(candidate)),
       whenUnchanged: best.candidate.plan.changes.length === 0 ? nothingToOffer() : undefined,
       beforeWrite: async (candidate) => committer?.prepare(workOf(candidate)),
     },
@@ -158,7 +158,7 @@ export async function fixFindings(input: PatchFixInput, context: RunContext): Pr
   const added = outcome.applied ? [...outcome.newFindings, ...candidate.rescan.lingering] : []
   return {
     ...outcome,
-    ...fieldsOf(accountFor(isReal ? candidate : untouched), outcome.applied, added),
+    ...fieldsOf(reportFor(isReal ? candidate : untouched), outcome.applied, added),
     ...(await committer?.finish(outcome.status, workOf(candidate))),
     suggestedChecks: [...suggestedChecks],
     sessionId: journal.sessionId,

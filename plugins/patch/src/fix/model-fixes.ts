@@ -2,14 +2,14 @@ import {counted, hasCode, messageOf, type RunContext, styled} from '@terminal221
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {groupBy} from '@terminal221b/kit/findings'
 import type {Candidate} from '../gate/candidate.ts'
-import {addedFindings, failedChecks, negotiate} from '../gate/conversation.ts'
+import {addedFindings, failedChecks, negotiate} from '../gate/model-reply.ts'
 import {openDraft} from '../gate/gate.ts'
 import type {GateOptions} from '../gate/options.ts'
 import {pathsOf} from '../gate/rescan.ts'
 import {placeOf} from '../review/notes.ts'
 import {requestFor} from './model-request.ts'
 import {tally} from './tally.ts'
-import {SARIF_SCANNER} from './twins.ts'
+import {SARIF_SCANNER} from './duplicates.ts'
 
 const MAX_FILES = 20
 const SILENCER = /\b(?:nosemgrep|nosec|NOSONAR|gosec:disable|(?:lgtm|codeql) ?\[)/

@@ -2,8 +2,11 @@ import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {GateOptions} from '../gate/options.ts'
 import type {FileChange} from '../plan/plan.ts'
-import {type Fix, type Offer, worstFirst} from './fix.ts'
-import {FIX_SOURCES} from './sources.ts'
+import {dependencyFixes} from './dependencies/dependency-fixes.ts'
+import {type Fix, type FixSource, type Offer, worstFirst} from './fix.ts'
+import {ruleFixes} from './rule-fixes.ts'
+
+export const FIX_SOURCES: readonly FixSource[] = [ruleFixes, dependencyFixes]
 
 /** Asked for the same fixes twice running, it works once: that may take a package manager. */
 function partOf(offer: Offer): (chosen: ReadonlySet<Fix>) => Promise<FileChange[]> {

@@ -15,7 +15,7 @@ import type {GateOptions} from '../gate/options.ts'
 import {paced} from '../gate/paced.ts'
 import type {Draft} from '../plan/draft.ts'
 import {type FileChange, isRealChange} from '../plan/plan.ts'
-import {applyByteEdits, EditLedger, keyed} from './byte-edits.ts'
+import {applyByteEdits, EditSet, keyed} from './byte-edits.ts'
 import {type Fix, type Offer, worstFirst} from './fix.ts'
 import {checkedOffer, type OpenSource, type Source} from './scanner-offers.ts'
 
@@ -77,15 +77,15 @@ export async function ruleFixes(
   const draft = openDraft(options, context)
   const open = sourcesIn(draft)
   const safe = wording(context)
-  const ledgers = new Map<string, EditLedger>()
+  const ledgers = new Map<string, EditSet>()
   const byEdits = new Map<string, RuleFix>()
   const editsOf = new Map<Fix, Edits>()
   const left = new Map<Finding, string>()
 
   const take = (finding: Finding, {summary, caveat, files}: OfferedFix): void => {
     const key = digestOf(JSON.stringify(files.map(({path, edits}) => [path, keyed(edits).map(([key]) => key)])))
-    const twin = byEdits.get(key)
-    if (twin) return void twin.findings.push(finding)
+    const duplicate = byEdits.get(key)
+    if (duplicate) return void duplicate.findings.push(finding)
     if (ledgers.size + files.filter(({path}) => !ledgers.has(path)).length > MAX_FILES) {
       return void left.set(finding, `One run changes at most ${grouped(MAX_FILES)} files. Run patch fix again.`)
     }
@@ -94,9 +94,9 @@ export async function ruleFixes(
     }
     const fix = {findings: [finding], summary: safe(summary), caveat: caveat && safe(caveat)}
     const entered = files.map(({path, edits}) => {
-      const ledger = ledgers.get(path) ?? new EditLedger(draft.original(path)?.bytes.length ?? 0)
-      ledgers.set(path, ledger)
-      return {path, edits: ledger.enter(edits)}
+      const editSet = ledgers.get(path) ?? new EditSet(draft.original(path)?.bytes.length ?? 0)
+      ledgers.set(path, editSet)
+      return {path, edits: editSet.enter(edits)}
     })
     byEdits.set(key, fix)
     editsOf.set(fix, entered)

@@ -6,7 +6,7 @@ import {byPlace, groupBy} from '@terminal221b/kit/findings'
 import {BUILT_IN, scanWorkspace} from '@terminal221b/kit/scanning'
 import {readFingerprints} from './fingerprint-list.ts'
 import type {Report} from './sarif/findings.ts'
-import {findTwins, type Foreign} from './twins.ts'
+import {type ExternalFinding, findDuplicates} from './duplicates.ts'
 
 const INDEXED_PREFIX = 4
 
@@ -17,18 +17,18 @@ export interface Targets {
 }
 
 /** The findings of ours that another tool's have become. */
-type Twins = ReadonlyMap<Finding, readonly Finding[]>
+type Duplicates = ReadonlyMap<Finding, readonly Finding[]>
 
 /** A fingerprint may be cut short, as long as it still names findings of one place. */
-function chosen(findings: readonly Finding[], twins: Twins, fingerprints: readonly string[]): Set<Finding> {
-  const all = [...new Set([...findings, ...twins.keys()])]
+function chosen(findings: readonly Finding[], duplicates: Duplicates, fingerprints: readonly string[]): Set<Finding> {
+  const all = [...new Set([...findings, ...duplicates.keys()])]
   const byStart = groupBy(all, ({fingerprint}) => fingerprint.slice(0, INDEXED_PREFIX))
   const byWhole = groupBy(all, ({fingerprint}) => fingerprint)
   const named = fingerprints.flatMap((given) => {
     const near = given.length < INDEXED_PREFIX ? all : (byStart.get(given.slice(0, INDEXED_PREFIX)) ?? [])
     const exact = byWhole.get(given)?.[0]
     const [match, another] = exact ? [exact] : near.filter(({fingerprint}) => fingerprint.startsWith(given))
-    if (match && !another) return twins.get(match) ?? match
+    if (match && !another) return duplicates.get(match) ?? match
     const advice = ['List the fingerprints with: terminal221b security scan --json']
     throw match
       ? new CliError('invalid_input', `More than one finding's fingerprint starts with ${given}.`, advice)
@@ -42,21 +42,30 @@ function chosen(findings: readonly Finding[], twins: Twins, fingerprints: readon
 }
 
 /** Notes on each of our findings the other tools that saw it too. */
-async function adopt(foreign: readonly Foreign[], ours: readonly Finding[], context: RunContext): Promise<Twins> {
-  const twins = await findTwins(foreign, ours, context)
-  for (const [{tool: scanner, finding}, own] of twins) {
+async function adopt(
+  foreign: readonly ExternalFinding[],
+  ours: readonly Finding[],
+  context: RunContext,
+): Promise<Duplicates> {
+  const duplicates = await findDuplicates(foreign, ours, context)
+  for (const [{tool: scanner, finding}, own] of duplicates) {
     const {rule, trace} = finding
-    for (const twin of own) {
-      const known = [twin, ...(twin.alsoFoundBy ?? [])].some((each) => each.scanner === scanner && each.rule === rule)
-      if (!known) twin.alsoFoundBy = [...(twin.alsoFoundBy ?? []), {scanner, rule}]
-      if (trace && !twin.trace) twin.trace = trace
+    for (const duplicate of own) {
+      const known = [duplicate, ...(duplicate.alsoFoundBy ?? [])].some(
+        (each) => each.scanner === scanner && each.rule === rule,
+      )
+      if (!known) duplicate.alsoFoundBy = [...(duplicate.alsoFoundBy ?? []), {scanner, rule}]
+      if (trace && !duplicate.trace) duplicate.trace = trace
     }
   }
-  return new Map(Array.from(twins, ([{finding}, own]) => [finding, own]))
+  return new Map(Array.from(duplicates, ([{finding}, own]) => [finding, own]))
 }
 
 /** The scan has merged what analyzers found at our own places. This merges what they put elsewhere. */
-async function withAnalyzers(scan: ScanResult, context: RunContext): Promise<{scan: ScanResult; twins: Twins}> {
+async function withAnalyzers(
+  scan: ScanResult,
+  context: RunContext,
+): Promise<{scan: ScanResult; duplicates: Duplicates}> {
   const ours = scan.findings.filter(({scanner}) => BUILT_IN.includes(scanner))
   const foreign = scan.findings
     .filter(({scanner, kind, fixable}) => !BUILT_IN.includes(scanner) && kind === 'code' && !fixable)
@@ -66,11 +75,11 @@ async function withAnalyzers(scan: ScanResult, context: RunContext): Promise<{sc
       cwes: finding.cwe ? [finding.cwe] : [],
       steps: finding.trace?.slice(1) ?? [],
     }))
-  const twins = await adopt(foreign, ours, context)
+  const duplicates = await adopt(foreign, ours, context)
   // Like the baseline's, they are no longer listed and are still known, so that a rescan does not take them for new.
-  const merged = Array.from(twins.keys(), (finding) => ({finding, by: 'baseline' as const}))
-  const findings = scan.findings.filter((finding) => !twins.has(finding))
-  return {scan: {...scan, findings, suppressed: [...scan.suppressed, ...merged]}, twins}
+  const merged = Array.from(duplicates.keys(), (finding) => ({finding, by: 'baseline' as const}))
+  const findings = scan.findings.filter((finding) => !duplicates.has(finding))
+  return {scan: {...scan, findings, suppressed: [...scan.suppressed, ...merged]}, duplicates}
 }
 
 /** Only the reports' results are targets: each as the finding of ours that it is, or else as itself. */
@@ -78,11 +87,11 @@ async function withReports(
   reports: readonly Report[],
   scan: ScanResult,
   context: RunContext,
-): Promise<Targets & {twins: Twins}> {
+): Promise<Targets & {duplicates: Duplicates}> {
   const foreign = await (await import('./sarif/findings.ts')).reportedFindings(reports, context)
-  const twins = await adopt(foreign, scan.findings, context)
-  const unmatched = foreign.filter(({finding}) => !twins.has(finding))
-  const accepted = await findTwins(
+  const duplicates = await adopt(foreign, scan.findings, context)
+  const unmatched = foreign.filter(({finding}) => !duplicates.has(finding))
+  const accepted = await findDuplicates(
     unmatched,
     scan.suppressed.map(({finding}) => finding),
     context,
@@ -91,9 +100,9 @@ async function withReports(
     context.terminal.warn(`Left out ${counted(accepted.size, 'result')} that the baseline or an allow comment accepts.`)
   }
   const added = unmatched.filter((each) => !accepted.has(each)).map(({finding}) => finding)
-  const wanted = new Set([...[...twins.values()].flat(), ...added])
+  const wanted = new Set([...[...duplicates.values()].flat(), ...added])
   const findings = [...scan.findings, ...added].sort(byPlace)
-  return {scan: {...scan, findings}, targets: findings.filter((finding) => wanted.has(finding)), twins}
+  return {scan: {...scan, findings}, targets: findings.filter((finding) => wanted.has(finding)), duplicates}
 }
 
 export async function findTargets(input: PatchFixInput, context: RunContext): Promise<Targets> {
@@ -107,7 +116,7 @@ export async function findTargets(input: PatchFixInput, context: RunContext): Pr
   for (const file of sarif) reports.push(await (await import('./sarif/findings.ts')).readReport(file, context))
 
   const scanned = await withAnalyzers(await scanWorkspace(context, {wantsFixes: true, with: input.with}), context)
-  const {scan, targets, twins} =
+  const {scan, targets, duplicates} =
     reports.length > 0
       ? await withReports(reports, scanned.scan, context)
       : {...scanned, targets: scanned.scan.findings}
@@ -115,7 +124,7 @@ export async function findTargets(input: PatchFixInput, context: RunContext): Pr
     if (reports.length > 0 && targets.length === 0) context.terminal.note('The report has no result to fix.\n')
     return {scan, targets}
   }
-  const named = chosen(targets, twins, [...fingerprints, ...listed])
+  const named = chosen(targets, duplicates, [...fingerprints, ...listed])
   if (named.size === 0) context.terminal.note('The list of fingerprints is empty, so nothing is to be fixed.\n')
   return {scan, targets: targets.filter((finding) => named.has(finding))}
 }

@@ -2,7 +2,7 @@ import {stripVTControlCharacters} from 'node:util'
 import {type CheckResult, hasCode, messageOf, oneLine, type RunContext, styled} from '@terminal221b/contracts'
 import {withWorktree, type Worktree} from '@terminal221b/kit/git'
 import {type FileChange, slotsOf} from '../plan/plan.ts'
-import {writeSlots} from '../store/write-files.ts'
+import {writeUpdates} from '../store/write-files.ts'
 import type {GateOptions, TimedCheck} from './options.ts'
 import {paced} from './paced.ts'
 
@@ -47,12 +47,12 @@ function unprepared(command: string, error: unknown, {outbound}: RunContext): Ch
 
 function runTimed(changes: readonly FileChange[], options: GateOptions, context: RunContext): Promise<TimedCheck[]> {
   const {checks = [], baseline, prepareCheck, label = changes.length === 0 ? ' without the change' : ''} = options
-  const slots = slotsOf(changes)
+  const updates = slotsOf(changes)
   const announce = (text: string): void => {
     if (typeof options.approval !== 'function') context.terminal.note(styled('dim', `${text}\n`))
   }
-  return withWorktree(context, {needs: slots.map(({path}) => path)}, async (copy) => {
-    for await (const slot of paced(slots, context.signal)) writeSlots(copy.workspace, 'check', [slot])
+  return withWorktree(context, {needs: updates.map(({path}) => path)}, async (copy) => {
+    for await (const update of paced(updates, context.signal)) writeUpdates(copy.workspace, 'check', [update])
     let worktree = copy
     try {
       if (prepareCheck && changes.length > 0) worktree = {...copy, place: await prepareCheck(changes, copy)}

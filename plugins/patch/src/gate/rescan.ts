@@ -90,7 +90,7 @@ function silenceIn({scanners, skipped}: Scan): (finding: Finding) => boolean {
  * finding of any use of `subprocess`. Neither makes the fix a bad one.
  */
 function lingersAfter(fixed: readonly Finding[], named: readonly string[] = []): (finding: Finding) => boolean {
-  const twins = groupBy(
+  const duplicates = groupBy(
     fixed.flatMap(({path, alsoFoundBy = []}) => alsoFoundBy.map(({scanner, rule}) => `${scanner} ${rule} ${path}`)),
     String,
   )
@@ -98,7 +98,7 @@ function lingersAfter(fixed: readonly Finding[], named: readonly string[] = []):
     kind === 'code' &&
     named.includes(scanner) &&
     !BUILT_IN.includes(scanner) &&
-    (severity === 'low' || twins.get(`${scanner} ${rule} ${path}`)?.pop() !== undefined)
+    (severity === 'low' || duplicates.get(`${scanner} ${rule} ${path}`)?.pop() !== undefined)
 }
 
 function lineMapsOf(changes: readonly FileChange[]): Rescan['linesOf'] {

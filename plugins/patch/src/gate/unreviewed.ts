@@ -5,7 +5,7 @@ import {Draft} from '../plan/draft.ts'
 import {GuardedFiles} from '../plan/guarded-files.ts'
 import {slotsOf} from '../plan/plan.ts'
 import {planProposal} from '../plan/plan-proposal.ts'
-import {writeSlots} from '../store/write-files.ts'
+import {writeUpdates} from '../store/write-files.ts'
 import {describePlan} from './candidate.ts'
 import {openDraft, refusing} from './gate.ts'
 
@@ -27,6 +27,6 @@ export async function stageProposal(
   const plan = await refusing(() => planProposal(proposal, draft, context), context)
   const {preview} = await describePlan(plan, context)
   context.journal.append({kind: 'write.staged', root: copy.root, files: preview.files})
-  writeSlots(copy.root, 'stage', slotsOf(plan.changes))
+  writeUpdates(copy.root, 'stage', slotsOf(plan.changes))
   return preview
 }

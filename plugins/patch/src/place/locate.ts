@@ -2,17 +2,17 @@ import {CliError} from '@terminal221b/contracts'
 import {type Hunk, newSide, oldSide} from '../diff/model.ts'
 import {alreadyApplied, manyPlaces, type Mask, type NamedHunk, noPlace} from './conflicts.ts'
 import {withRegularDrift} from './indentation.ts'
-import {indentOf, type Likeness, LIKENESSES, type Target} from './target.ts'
+import {indentOf, MATCH_LEVELS, type MatchLevel, type Target} from './target.ts'
 
 export interface Location extends NamedHunk {
   readonly at: number
-  readonly likeness: Likeness
+  readonly level: MatchLevel
   /** What told this place from others that fit as well, if not the hunk's own line number. */
   readonly chosenBy?: string
 }
 
 interface Search extends NamedHunk {
-  readonly likeness: Likeness
+  readonly level: MatchLevel
   readonly positions: readonly number[]
 }
 
@@ -21,10 +21,10 @@ const oldTexts = (hunk: Hunk): string[] => oldSide(hunk).map((line) => line.text
 function search(named: NamedHunk, target: Target, mask: Mask): Search {
   const {hunk, name} = named
   const wanted = oldTexts(hunk)
-  for (const likeness of LIKENESSES) {
-    let positions = target.find(wanted, likeness)
+  for (const level of MATCH_LEVELS) {
+    let positions = target.find(wanted, level)
     if (positions.length === 0) continue
-    if (likeness === 'indentation' && positions.length > 1) {
+    if (level === 'indentation' && positions.length > 1) {
       const regular = withRegularDrift(hunk, positions, target)
       if (regular.length > 0) positions = regular
     }
@@ -36,7 +36,7 @@ function search(named: NamedHunk, target: Target, mask: Mask): Search {
         [...positions, stated].sort((a, b) => a - b),
       )
     }
-    return {...named, likeness, positions}
+    return {...named, level, positions}
   }
   throw noPlace(named, target, mask)
 }
@@ -60,7 +60,7 @@ function choose(
   inOrder: boolean,
   target: Target,
 ): Location {
-  const {hunk, positions, likeness} = found
+  const {hunk, positions, level} = found
   const offsets = neighbours.flatMap((other) =>
     other?.hunk.statedAt === undefined ? [] : [(other.positions[0] ?? 0) - other.hunk.statedAt],
   )
@@ -78,7 +78,7 @@ function choose(
     ['the order of the hunks', () => positions.filter((at) => inOrder && at > above && at < below)],
   ]
   // A hunk that is wrong about indentation is not trusted about anything else.
-  for (const [chosenBy, clue] of likeness === 'indentation' ? [] : clues) {
+  for (const [chosenBy, clue] of level === 'indentation' ? [] : clues) {
     const [at, another] = clue()
     if (at !== undefined && another === undefined) return {...found, at, chosenBy}
   }
@@ -97,9 +97,9 @@ function refuseRepeat({hunk, name, at}: Location, target: Target): void {
 /** An insertion with no context has only its line number, which is believed only if all the others are true. */
 function byNumberAlone(named: NamedHunk, numbersHold: boolean, target: Target): Location {
   const {statedAt, counted} = named.hunk
-  if (target.lines.length === 0) return {...named, at: 0, likeness: 'exact'}
+  if (target.lines.length === 0) return {...named, at: 0, level: 'exact'}
   if (numbersHold && counted && statedAt !== undefined && statedAt <= target.lines.length) {
-    return {...named, at: statedAt, likeness: 'exact', chosenBy: 'its line number alone'}
+    return {...named, at: statedAt, level: 'exact', chosenBy: 'its line number alone'}
   }
   throw new CliError('patch_conflict', `${named.name} has no unchanged or removed line to show where it goes.`, [
     'Add a few unchanged lines around the change.',
@@ -111,7 +111,7 @@ export function locateHunks(hunks: readonly NamedHunk[], target: Target, mask: M
   const anchored = hunks.filter(({hunk}) => oldSide(hunk).length > 0)
   const numbersHold = anchored.every(({hunk}) => target.fits(oldTexts(hunk), hunk.statedAt ?? -1, 'exact'))
   const locations = numbersHold
-    ? anchored.map((named): Location => ({...named, at: named.hunk.statedAt ?? 0, likeness: 'exact'}))
+    ? anchored.map((named): Location => ({...named, at: named.hunk.statedAt ?? 0, level: 'exact'}))
     : byContent(
         anchored.map((named) => search(named, target, mask)),
         target,

@@ -45,17 +45,17 @@ function withStrayBytes(hunk: Hunk, at: number, target: Target): Hunk {
   return mapAdded(hunk, (text) => text.replace(/\ufffd+/g, (mark) => runs.shift() ?? mark))
 }
 
-function repairsOf({hunk, at, likeness, chosenBy}: Location, target: Target): Repair[] {
+function repairsOf({hunk, at, level, chosenBy}: Location, target: Target): Repair[] {
   const repairs = [...hunk.repairs]
   if (chosenBy || (at !== hunk.statedAt && target.lines.length > 0)) {
     const stated = hunk.statedAt === undefined || hunk.statedAt === at ? '' : `, not ${hunk.statedAt + 1}`
     repairs.push({kind: 'position', message: `placed at line ${at + 1}${stated}, by ${chosenBy ?? 'its content'}`})
   }
-  if (likeness === 'indentation') repairs.push({kind: likeness, message: "followed the file's indentation"})
-  if (likeness === 'trailing-space') {
+  if (level === 'indentation') repairs.push({kind: level, message: "followed the file's indentation"})
+  if (level === 'trailing-space') {
     const hasStrayBytes = oldSide(hunk).some((_, offset) => !target.text(at + offset).isWellFormed())
     if (hasStrayBytes) repairs.push({kind: 'encoding', message: 'kept bytes that are not UTF-8'})
-    else repairs.push({kind: likeness, message: 'ignored a difference in trailing space'})
+    else repairs.push({kind: level, message: 'ignored a difference in trailing space'})
   }
   return repairs
 }
@@ -93,7 +93,7 @@ export function placeHunks(file: TextFile, hunks: readonly Hunk[], label?: strin
     name: label ?? `Hunk ${index + 1} of ${path}`,
   }))
   const locations = locateHunks(named, target, mask)
-  const reindenter = locations.some(({likeness}) => likeness === 'indentation') && new Reindenter(target, locations)
+  const reindenter = locations.some(({level}) => level === 'indentation') && new Reindenter(target, locations)
   const isMixed = !file.text.includes('\n') || (file.text.includes('\r\n') && /(?<!\r)\n/.test(file.text))
   const endingNear = (at: number): Ending =>
     endingOf(target.lines[at] ?? '') || endingOf(target.lines[at - 1] ?? '') || endingOf(target.lines[0] ?? '') || '\n'
@@ -108,7 +108,7 @@ export function placeHunks(file: TextFile, hunks: readonly Hunk[], label?: strin
         'Indent the diff exactly as the file is indented.',
       ])
     }
-    if (location.likeness !== 'exact') hunk = withStrayBytes(withoutPadding(hunk, at, target), at, target)
+    if (location.level !== 'exact') hunk = withStrayBytes(withoutPadding(hunk, at, target), at, target)
     repairs.push(...repairsOf(location, target).map((repair) => ({...repair, path, hunk: index + 1})))
 
     if (at + oldSide(hunk).length === target.lines.length) {

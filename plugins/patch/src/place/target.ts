@@ -2,13 +2,13 @@ import {CliError} from '@terminal221b/contracts'
 import {withoutEnding} from '../diff/text.ts'
 
 /** How closely a hunk's lines resemble the file's, from the strictest. Line endings count in none. */
-export const LIKENESSES = ['exact', 'trailing-space', 'indentation'] as const
-export type Likeness = (typeof LIKENESSES)[number]
+export const MATCH_LEVELS = ['exact', 'trailing-space', 'indentation'] as const
+export type MatchLevel = (typeof MATCH_LEVELS)[number]
 
 // A model is shown U+FFFD for bytes that are not UTF-8.
 const readable = (text: string): string => text.toWellFormed().replace(/\ufffd+/g, '\ufffd')
 
-const KEYS: Record<Likeness, (text: string) => string> = {
+const KEYS: Record<MatchLevel, (text: string) => string> = {
   exact: (text) => text,
   'trailing-space': (text) => readable(text).trimEnd(),
   // Other kinds of space are not indentation: added lines would bring them into the file.
@@ -37,12 +37,12 @@ interface LineIndex {
   readonly positions: Map<string, number[]>
 }
 
-/** A file's lines, searchable at each likeness. */
+/** A file's lines, searchable at each level of matching. */
 export class Target {
   readonly path: string
   /** With their endings. */
   readonly lines: readonly string[]
-  readonly #indexes = new Map<Likeness, LineIndex>()
+  readonly #indexes = new Map<MatchLevel, LineIndex>()
   #comparisons = 0
   #step: [step: string, count: number] | undefined
 
@@ -65,16 +65,16 @@ export class Target {
     return withoutEnding(this.lines[at] ?? '')
   }
 
-  fits(wanted: readonly string[], at: number, likeness: Likeness): boolean {
-    const key = KEYS[likeness]
+  fits(wanted: readonly string[], at: number, level: MatchLevel): boolean {
+    const key = KEYS[level]
     if (at < 0 || at + wanted.length > this.lines.length) return false
     return wanted.every((text, offset) => key(text) === key(this.text(at + offset)))
   }
 
   /** Every position at which the lines fit. */
-  find(wanted: readonly string[], likeness: Likeness): number[] {
-    const index = this.#index(likeness)
-    const keys = wanted.map(KEYS[likeness])
+  find(wanted: readonly string[], level: MatchLevel): number[] {
+    const index = this.#index(level)
+    const keys = wanted.map(KEYS[level])
     const occurrences = keys.map((key) => index.positions.get(key) ?? [])
     const count = (offset: number): number => occurrences[offset]?.length ?? 0
     const rarest = keys.reduce((best, _, offset) => (count(offset) < count(best) ? offset : best), 0)
@@ -114,16 +114,16 @@ export class Target {
     ])
   }
 
-  #index(likeness: Likeness): LineIndex {
-    let index = this.#indexes.get(likeness)
+  #index(level: MatchLevel): LineIndex {
+    let index = this.#indexes.get(level)
     if (!index) {
-      index = {keys: this.lines.map((line) => KEYS[likeness](withoutEnding(line))), positions: new Map()}
+      index = {keys: this.lines.map((line) => KEYS[level](withoutEnding(line))), positions: new Map()}
       for (const [position, key] of index.keys.entries()) {
         const known = index.positions.get(key)
         if (known) known.push(position)
         else index.positions.set(key, [position])
       }
-      this.#indexes.set(likeness, index)
+      this.#indexes.set(level, index)
     }
     return index
   }

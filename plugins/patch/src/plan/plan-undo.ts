@@ -5,8 +5,7 @@ import {applyLineEdits, byPosition, collide, type LineEdit, lineEdits} from '../
 import {decodeExact, encodeExact, endingOf, splitLines} from '../diff/text.ts'
 import type {UndoStore} from '../store/undo-store.ts'
 import type {Draft} from './draft.ts'
-import {brokenLinks} from './hard-links.ts'
-import {type FileChange, type FileState, isSameState, LINK, type Plan} from './plan.ts'
+import {brokenLinks, type FileChange, type FileState, isSameState, LINK, type Plan} from './plan.ts'
 
 type Conflict = (reason: string) => CliError
 

@@ -1,5 +1,5 @@
 import {constants} from 'node:fs'
-import type {Repair, Skipped} from '@terminal221b/contracts'
+import {counted, type Repair, type Skipped} from '@terminal221b/contracts'
 
 /** The mode of a link, whose bytes are its target. Only a command's change, and its undoing, hold one. */
 export const LINK = constants.S_IFLNK
@@ -13,14 +13,14 @@ export interface FileState {
 }
 
 /** One path before and after a write. A missing side means that no file is there. */
-export interface Slot {
+export interface FileUpdate {
   readonly path: string
   readonly before?: FileState
   readonly after?: FileState
 }
 
 /** With `from`, a rename: `before` is then the file at that path. */
-export interface FileChange extends Slot {
+export interface FileChange extends FileUpdate {
   readonly from?: string
 }
 
@@ -42,8 +42,8 @@ export function isRealChange({from, before, after}: FileChange): boolean {
   return from !== undefined || !isSameState(before, after)
 }
 
-export function slotsOf(changes: readonly FileChange[]): Slot[] {
-  return changes.flatMap(({path, from, before, after}): Slot[] =>
+export function slotsOf(changes: readonly FileChange[]): FileUpdate[] {
+  return changes.flatMap(({path, from, before, after}): FileUpdate[] =>
     from === undefined
       ? [{path, before, after}]
       : [
@@ -62,4 +62,13 @@ export function foldersOf(path: string): string[] {
 export function withExecutable(mode: number, executable: boolean | undefined): number {
   if (executable === undefined || executable === ((mode & 0o100) !== 0)) return mode
   return executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111
+}
+
+/** A file is replaced, never written into: its other names may lie outside the workspace, as in pnpm's store. */
+export function brokenLinks(changes: readonly FileChange[]): Repair[] {
+  return changes.flatMap(({path, before: {links = 1} = {}, after}): Repair[] => {
+    const others = counted(links - 1, 'other name keeps', 'other names keep')
+    const message = `the change breaks a hard link, and the file's ${others} the old content`
+    return links > 1 && after ? [{kind: 'hard-link', message, path}] : []
+  })
 }

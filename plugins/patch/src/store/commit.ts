@@ -13,8 +13,7 @@ import {pendingPath, stateFiles} from '@terminal221b/kit/storage'
 import {formatBytes} from '@terminal221b/kit/text'
 import {paced} from '../gate/paced.ts'
 import {GuardedFiles} from '../plan/guarded-files.ts'
-import {brokenLinks} from '../plan/hard-links.ts'
-import {foldersOf, type Plan, type Slot, slotsOf} from '../plan/plan.ts'
+import {brokenLinks, type FileUpdate, foldersOf, type Plan, slotsOf} from '../plan/plan.ts'
 import {recoverLocked, settlePending, sideOf, withWriteLock} from './recover.ts'
 import {MAX_STORE_BYTES, storedSlots, UndoStore} from './undo-store.ts'
 import {filesOf, neededFolders} from './write-files.ts'
@@ -29,11 +28,11 @@ export interface ApprovedChange {
 
 const MAX_STALE_SHOWN = 5
 
-async function refuseStale(slots: readonly Slot[], context: RunContext): Promise<void> {
+async function refuseStale(updates: readonly FileUpdate[], context: RunContext): Promise<void> {
   const files = new GuardedFiles(context.workspace, context.directories)
   const stale: string[] = []
-  for await (const slot of paced(slots, context.signal)) {
-    if ((await sideOf(slot, files)) !== 'old') stale.push(slot.path)
+  for await (const update of paced(updates, context.signal)) {
+    if ((await sideOf(update, files)) !== 'old') stale.push(update.path)
   }
   if (stale.length === 0) return
   const more = stale.length > MAX_STALE_SHOWN ? ` and ${stale.length - MAX_STALE_SHOWN} more` : ''
@@ -43,10 +42,14 @@ async function refuseStale(slots: readonly Slot[], context: RunContext): Promise
   ])
 }
 
-async function recordOf(change: ApprovedChange, slots: readonly Slot[], context: RunContext): Promise<ChangeRecord> {
+async function recordOf(
+  change: ApprovedChange,
+  updates: readonly FileUpdate[],
+  context: RunContext,
+): Promise<ChangeRecord> {
   const {id, plan, files, summary, approval} = change
   const {root} = context.workspace
-  const needed = neededFolders(slots)
+  const needed = neededFolders(updates)
   const found = await Promise.all(needed.map((folder) => filesOf(context.workspace).stat(folder)))
   return {
     version: 2,
@@ -57,7 +60,7 @@ async function recordOf(change: ApprovedChange, slots: readonly Slot[], context:
     summary,
     approval,
     files,
-    slots: storedSlots(slots),
+    slots: storedSlots(updates),
     newFolders: needed.filter((_, at) => !found[at]),
     undoes: plan.undoes?.changeIds ?? [],
   }
@@ -90,21 +93,21 @@ async function settleFailure(error: unknown, record: ChangeRecord, context: RunC
 export function commit(change: ApprovedChange, context: RunContext): Promise<void> {
   const disk = filesOf(context.workspace)
   const store = new UndoStore(context.directories.state, context.workspace.root)
-  const slots = slotsOf(change.plan.changes)
+  const updates = slotsOf(change.plan.changes)
   return withWriteLock(context, async () => {
     await recoverLocked(context)
-    await refuseStale(slots, context)
+    await refuseStale(updates, context)
     context.signal.throwIfAborted()
-    let record = await recordOf(change, slots, context)
+    let record = await recordOf(change, updates, context)
     try {
       store.dropExpired()
-      record = store.saveContents(record, slots)
+      record = store.saveContents(record, updates)
       stateFiles(context.directories).replace(pendingPath(context), JSON.stringify(record))
     } catch (error) {
       store.dropContents(record)
       throw unwritten(error)
     }
-    await disk.replace(change.id, slots).then(
+    await disk.replace(change.id, updates).then(
       () => stateFiles(context.directories).rename(pendingPath(context), store.recordPath(record)),
       (error: unknown) => settleFailure(error, record, context),
     )
@@ -119,7 +122,7 @@ export function commit(change: ApprovedChange, context: RunContext): Promise<voi
     if (!change.plan.repairs.some(({kind}) => kind === 'hard-link')) {
       for (const {path, message} of brokenLinks(change.plan.changes)) context.terminal.warn(`${path}: ${message}.`)
     }
-    const emptied = slots.flatMap(({path, after}) => (after ? [] : foldersOf(path)))
+    const emptied = updates.flatMap(({path, after}) => (after ? [] : foldersOf(path)))
     // The change stands, even if the link is gone before this.
     await disk.removeEmptyFolders(change.plan.undoes?.folders ?? emptied).catch(() => {})
   })

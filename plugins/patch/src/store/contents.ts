@@ -6,7 +6,7 @@ import {digestOf, sha256Hex} from '@terminal221b/kit/digest'
 import {groupBy} from '@terminal221b/kit/findings'
 import {BASE_PREFIX, type ConfinedFolder} from '@terminal221b/kit/storage'
 import {KB} from '@terminal221b/kit/text'
-import type {FileState, Slot} from '../plan/plan.ts'
+import type {FileState, FileUpdate} from '../plan/plan.ts'
 import {applyDelta, deltaOf} from './delta.ts'
 
 /** A smaller file is not worth a file of its own in the store. */
@@ -46,14 +46,14 @@ function onBase(
 /** Each slot's old bytes as a delta of its base, if it has one, and then its new bytes as a delta of the old. */
 export function packContents(
   root: string,
-  slots: readonly Slot[],
+  updates: readonly FileUpdate[],
   stem: string,
   files: ConfinedFolder,
 ): {contents: Buffer; bases: (string | undefined)[]} {
   const stored = readdirSync(dirname(stem)).filter((name) => name.startsWith(BASE_PREFIX))
   const families = groupBy(stored.sort(), familyOf)
   const parts: Buffer[] = []
-  const bases = slots.map(({path, before, after}) => {
+  const bases = updates.map(({path, before, after}) => {
     const old = before?.bytes ?? NOTHING
     const family = old.length >= MIN_BASE_BYTES && BASE_PREFIX + shortHash(`${root}\0${path}`)
     const [base, delta] = family
@@ -66,7 +66,7 @@ export function packContents(
 }
 
 /** Version 1 kept every content whole, one after another. */
-export function unpackContents(record: ChangeRecord, path: string): Slot[] {
+export function unpackContents(record: ChangeRecord, path: string): FileUpdate[] {
   const contents = readFileSync(path)
   let offset = 0
   const next = (content: StoredContent | undefined, base: Buffer): FileState | undefined => {

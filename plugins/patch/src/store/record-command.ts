@@ -3,7 +3,7 @@ import type {ChangedFile, CommandChange, FileContent, RunContext} from '@termina
 import type {ChangeRecord} from '@terminal221b/contracts/records/change'
 import {stateFiles} from '@terminal221b/kit/storage'
 import {cutDiff, KB} from '@terminal221b/kit/text'
-import {type FileState, isSameState, type Slot} from '../plan/plan.ts'
+import {type FileState, type FileUpdate, isSameState} from '../plan/plan.ts'
 import {type FileView, summaryOf, viewOf} from '../review/file-view.ts'
 import {unifiedDiff} from '../review/unified.ts'
 import {withWriteLock} from './recover.ts'
@@ -17,27 +17,27 @@ const stateOf = (content: FileContent | undefined): FileState | undefined =>
   content && {bytes: Buffer.from(content.bytes), mode: content.mode}
 
 /** A subagent may edit or run a command meanwhile. What is recorded as its change is not this command's too. */
-function withoutOthers(slots: readonly Slot[], startedAt: number, store: UndoStore): Slot[] {
+function withoutOthers(updates: readonly FileUpdate[], startedAt: number, store: UndoStore): FileUpdate[] {
   const left = new Map<string, FileState | undefined>()
   for (const record of store.since(startedAt)) for (const {path, after} of store.slotsOf(record)) left.set(path, after)
-  return slots
-    .map((slot) => (left.has(slot.path) ? {...slot, before: left.get(slot.path)} : slot))
+  return updates
+    .map((update) => (left.has(update.path) ? {...update, before: left.get(update.path)} : update))
     .filter(({before, after}) => !isSameState(before, after))
 }
 
-function describe(slots: readonly Slot[], {outbound}: RunContext): {files: ChangedFile[]; diff: string} {
+function describe(updates: readonly FileUpdate[], {outbound}: RunContext): {files: ChangedFile[]; diff: string} {
   const views: FileView[] = []
   const files: ChangedFile[] = []
   let room = COMPARED.bytes
-  for (const slot of slots) {
-    const size = (slot.before?.bytes.length ?? 0) + (slot.after?.bytes.length ?? 0)
-    const view = views.length < COMPARED.files && size <= room ? viewOf(slot, outbound) : undefined
-    files.push(view?.summary ?? summaryOf(slot, []))
+  for (const update of updates) {
+    const size = (update.before?.bytes.length ?? 0) + (update.after?.bytes.length ?? 0)
+    const view = views.length < COMPARED.files && size <= room ? viewOf(update, outbound) : undefined
+    files.push(view?.summary ?? summaryOf(update, []))
     if (!view) continue
     views.push(view)
     room -= size
   }
-  return {files, diff: cutDiff(unifiedDiff(views).toWellFormed(), slots.length)}
+  return {files, diff: cutDiff(unifiedDiff(views).toWellFormed(), updates.length)}
 }
 
 /** The files are written already, so there is nothing to approve and no write to recover. */
@@ -51,20 +51,20 @@ export async function recordCommand(
     .map(({path, before, after}) => ({path, before: stateOf(before), after: stateOf(after)}))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
   return withWriteLock(context, async () => {
-    const slots = withoutOthers(all, startedAt, store)
-    if (slots.length === 0) return undefined
-    const {files, diff} = describe(slots, context)
+    const updates = withoutOthers(all, startedAt, store)
+    if (updates.length === 0) return undefined
+    const {files, diff} = describe(updates, context)
     const record: ChangeRecord = {
       ...{version: 2, id: randomBytes(4).toString('hex'), at: new Date().toISOString(), byCommand: true},
       ...{root: workspace.root, sessionId: journal.sessionId, approval: {how: 'mode', detail: 'command'}},
       summary: outbound.redact(command).text.replace(/\s+/g, ' ').slice(0, MAX_SUMMARY_LENGTH).toWellFormed(),
-      ...{files, slots: storedSlots(slots), newFolders, undoes: []},
+      ...{files, slots: storedSlots(updates), newFolders, undoes: []},
     }
     try {
       store.dropExpired()
       stateFiles(context.directories).replace(
         store.recordPath(record),
-        JSON.stringify(store.saveContents(record, slots)),
+        JSON.stringify(store.saveContents(record, updates)),
       )
     } catch (error) {
       store.dropContents(record)

@@ -5,7 +5,7 @@ import type {ChangeRecord} from '@terminal221b/contracts/records/change'
 import {pendingPath, stateFiles} from '@terminal221b/kit/storage'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {GuardedFiles} from '../plan/guarded-files.ts'
-import {isSameState, type Slot} from '../plan/plan.ts'
+import {type FileUpdate, isSameState} from '../plan/plan.ts'
 import {readRecord, UndoStore} from './undo-store.ts'
 import {filesOf} from './write-files.ts'
 
@@ -17,7 +17,7 @@ export function withWriteLock<T>(context: RunContext, work: () => Promise<T>): P
   return stateFiles(context.directories).withLock(path, {name: 'the write gate', signal: context.signal}, work)
 }
 
-export async function sideOf({path, before, after}: Slot, files: GuardedFiles): Promise<Side> {
+export async function sideOf({path, before, after}: FileUpdate, files: GuardedFiles): Promise<Side> {
   try {
     const now = await files.read(await files.admit(path, {restoring: true}))
     return isSameState(now, before) ? 'old' : isSameState(now, after) ? 'new' : 'edited'
@@ -40,17 +40,17 @@ export async function settlePending(
   const store = new UndoStore(context.directories.state, root)
   const {remote} = context.workspace
   const disk = filesOf({root, remote})
-  const slots = remote || existsSync(root) ? store.slotsOf(record) : []
+  const updates = remote || existsSync(root) ? store.slotsOf(record) : []
   // First, since a remote machine may still be carrying the write out.
   await disk.abandon(
     id,
-    slots.map(({path}) => path),
+    updates.map(({path}) => path),
   )
-  const bySide: Record<Side, Slot[]> = {old: [], new: [], edited: []}
-  if (slots.length > 0) {
+  const bySide: Record<Side, FileUpdate[]> = {old: [], new: [], edited: []}
+  if (updates.length > 0) {
     const workspace = remote ? context.workspace : new LocalWorkspace(root, context.signal)
     const files = new GuardedFiles(workspace, context.directories)
-    for (const slot of slots) bySide[await sideOf(slot, files)].push(slot)
+    for (const update of updates) bySide[await sideOf(update, files)].push(update)
   }
 
   const completed = bySide.old.length === 0 && bySide.new.length > 0

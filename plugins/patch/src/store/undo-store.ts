@@ -2,14 +2,14 @@ import {closeSync, existsSync, fsyncSync, readdirSync, statSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {CliError, UNDO_STORE, validated, writingTo} from '@terminal221b/contracts'
 import type {ChangeRecord, StoredContent} from '@terminal221b/contracts/records/change'
-import validateChange from '@terminal221b/contracts/validators/change'
 import {digestOf, sha256Hex} from '@terminal221b/kit/digest'
 import {groupBy} from '@terminal221b/kit/findings'
 import {readJsonFile} from '@terminal221b/kit/json'
 import {BY_COMMAND, claimIn, type ConfinedFolder, stateFiles, sweepBases, writeAll} from '@terminal221b/kit/storage'
 import {formatBytes, MB, spelledOut} from '@terminal221b/kit/text'
-import type {FileChange, FileState, Slot} from '../plan/plan.ts'
+import type {FileChange, FileState, FileUpdate} from '../plan/plan.ts'
 import {packContents, unpackContents} from './contents.ts'
+import validateChange from '@terminal221b/contracts/validators/change'
 
 export const MAX_STORE_BYTES = 256 * MB
 const KEPT_DAYS = 30
@@ -23,10 +23,10 @@ export function readRecord(path: string): ChangeRecord {
   })
 }
 
-export function storedSlots(slots: readonly Slot[]): ChangeRecord['slots'] {
+export function storedSlots(updates: readonly FileUpdate[]): ChangeRecord['slots'] {
   const stored = (state: FileState | undefined): StoredContent | undefined =>
     state && {size: state.bytes.length, mode: state.mode, digest: digestOf(state.bytes)}
-  return slots.map(({path, before, after}) => ({path, before: stored(before), after: stored(after)}))
+  return updates.map(({path, before, after}) => ({path, before: stored(before), after: stored(after)}))
 }
 
 /** The true bytes of one workspace's recent changes. Files are named TIME-WORKSPACE-ID, so listing reads none. */
@@ -86,12 +86,12 @@ export class UndoStore {
   }
 
   /** Returns the record with the bases that its contents need. */
-  saveContents(record: ChangeRecord, slots: readonly Slot[]): ChangeRecord {
+  saveContents(record: ChangeRecord, updates: readonly FileUpdate[]): ChangeRecord {
     // It is made first, since a claim on a base counts only while it exists.
     const descriptor = this.#files.open(this.#contentsPath(record), 'wx')
     try {
       return writingTo(this.#folder, () => {
-        const {contents, bases} = packContents(record.root, slots, this.#stem(record), this.#files)
+        const {contents, bases} = packContents(record.root, updates, this.#stem(record), this.#files)
         writeAll(descriptor, contents)
         fsyncSync(descriptor)
         return {...record, slots: record.slots.map((slot, at) => ({...slot, base: bases[at]}))}
@@ -106,17 +106,17 @@ export class UndoStore {
     sweepBases(this.#files.root)
   }
 
-  slotsOf(record: ChangeRecord): Slot[] {
+  slotsOf(record: ChangeRecord): FileUpdate[] {
     return unpackContents(record, this.#contentsPath(record))
   }
 
   changesOf(record: ChangeRecord): FileChange[] {
-    const slots = new Map(this.slotsOf(record).map((slot) => [spelledOut(slot.path), slot]))
+    const updates = new Map(this.slotsOf(record).map((update) => [spelledOut(update.path), update]))
     return record.files.map(({path, from}) => ({
-      path: slots.get(path)?.path ?? path,
+      path: updates.get(path)?.path ?? path,
       from,
-      before: slots.get(from ?? path)?.before,
-      after: slots.get(path)?.after,
+      before: updates.get(from ?? path)?.before,
+      after: updates.get(path)?.after,
     }))
   }
 

@@ -66,23 +66,23 @@ export function linkAt(root: string, path: string): FileState | undefined {
 }
 
 /** The folders that new files need, outermost first. */
-export function neededFolders(slots: readonly Replacement[]): string[] {
-  return [...new Set(slots.flatMap(({path, before, after}) => (after && !before ? foldersOf(path) : [])))]
+export function neededFolders(updates: readonly Replacement[]): string[] {
+  return [...new Set(updates.flatMap(({path, before, after}) => (after && !before ? foldersOf(path) : [])))]
 }
 
 /** Every new content is written out before the first file is replaced, so a full disk stops it with nothing changed. */
-export function writeSlots(root: string, changeId: string, slots: readonly Replacement[]): void {
-  for (const folder of neededFolders(slots)) if (!existsSync(fileAt(root, folder))) mkdirSync(fileAt(root, folder))
-  for (const {path, before, after} of slots) {
+export function writeUpdates(root: string, changeId: string, updates: readonly Replacement[]): void {
+  for (const folder of neededFolders(updates)) if (!existsSync(fileAt(root, folder))) mkdirSync(fileAt(root, folder))
+  for (const {path, before, after} of updates) {
     if (after) writingTo(path, () => stage(stagedPath(root, changeId, path), after, before && fileAt(root, path)))
   }
-  for (const {path, after} of slots) {
+  for (const {path, after} of updates) {
     if (after) renameSync(stagedPath(root, changeId, path), fileAt(root, path))
     else unlinkSync(fileAt(root, path))
   }
 }
 
-/** Removes what an unfinished `writeSlots` left beside these paths. */
+/** Removes what an unfinished `writeUpdates` left beside these paths. */
 function removeStaged(root: string, changeId: string, paths: readonly string[]): void {
   for (const path of paths) {
     const staged = stagedPath(root, changeId, path)
@@ -114,7 +114,7 @@ export function filesOf({root, remote}: Pick<Workspace, 'root' | 'remote'>): Fil
           throw error
         }
       },
-      replace: async (changeId, slots) => writeSlots(root, changeId, slots),
+      replace: async (changeId, updates) => writeUpdates(root, changeId, updates),
       abandon: async (changeId, paths) => removeStaged(root, changeId, paths),
       removeEmptyFolders: async (folders) => removeEmptyFolders(root, folders),
     }

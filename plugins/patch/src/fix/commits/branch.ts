@@ -5,7 +5,7 @@ import {anyGit, type GitOptions, tryAnyGit} from '@terminal221b/kit/git'
 import {withPrivateCopy} from '@terminal221b/kit/scanning'
 import {decodeText} from '@terminal221b/kit/text'
 import {paced} from '../../gate/paced.ts'
-import type {FileState, Slot} from '../../plan/plan.ts'
+import type {FileState, FileUpdate} from '../../plan/plan.ts'
 import type {Repository} from './repository.ts'
 
 const BRANCH = 'terminal221b-fixes'
@@ -15,12 +15,12 @@ const OWN_INDEX = TURNED_OFF.flatMap((key) => ['-c', `${key}=false`])
 const STAGE = ['update-index', '--add', '--remove', '-z', '--stdin']
 
 export interface PlannedCommit {
-  readonly slots: readonly Slot[]
+  readonly updates: readonly FileUpdate[]
   readonly message: string
 }
 
 /** Commits that no branch has yet. */
-export interface Chain {
+export interface PendingCommits {
   readonly base: string
   readonly ids: readonly string[]
 }
@@ -32,19 +32,24 @@ const isExecutable = (state: FileState | undefined): boolean => Boolean(state &&
 
 const nameList = (paths: readonly string[]): string => paths.map((path) => `${path}\0`).join('')
 
-/** Stages one side of the slots from a copy, so that git converts line endings as it would for the real files. */
+/** Stages one side of the updates from a copy, so that git converts line endings as it would for the real files. */
 function treeWith(
-  slots: readonly Slot[],
+  updates: readonly FileUpdate[],
   side: 'before' | 'after',
   index: string,
   {gitFolder, prefix, env}: Repository,
   context: RunContext,
 ): Promise<string> {
-  const contents = slots.flatMap((slot) => (slot[side] ? [[prefix + slot.path, slot[side].bytes] as const] : []))
+  const contents = updates.flatMap((update) =>
+    update[side] ? [[prefix + update.path, update[side].bytes] as const] : [],
+  )
   return withPrivateCopy(paced(contents, context.signal), async (root) => {
     const options = {cwd: root, env: {...env, GIT_DIR: gitFolder, GIT_WORK_TREE: root, GIT_INDEX_FILE: index}}
-    await anyGit(context, [...OWN_INDEX, ...STAGE], {...options, input: nameList(slots.map(({path}) => prefix + path))})
-    for (const {path, before, after} of side === 'after' ? slots : []) {
+    await anyGit(context, [...OWN_INDEX, ...STAGE], {
+      ...options,
+      input: nameList(updates.map(({path}) => prefix + path)),
+    })
+    for (const {path, before, after} of side === 'after' ? updates : []) {
       if (!after || isExecutable(after) === isExecutable(before)) continue
       const mode = `--chmod=${isExecutable(after) ? '+' : '-'}x`
       await anyGit(context, [...OWN_INDEX, 'update-index', mode, '--', prefix + path], options)
@@ -54,8 +59,8 @@ function treeWith(
 }
 
 /** With its filter off, a file that the repository keeps encrypted would be committed in the clear. */
-async function requireUnfiltered(slots: readonly Slot[], context: RunContext): Promise<void> {
-  const input = nameList(slots.map(({path}) => path))
+async function requireUnfiltered(updates: readonly FileUpdate[], context: RunContext): Promise<void> {
+  const input = nameList(updates.map(({path}) => path))
   const rows = await said(context, ['check-attr', '-z', '--stdin', 'filter'], {input})
   const filtered = [...rows.matchAll(/([^\0]*)\0filter\0([^\0]*)\0/g)].find(
     ([, , value = '']) => !/^un(specified|set)$/.test(value),
@@ -68,11 +73,11 @@ async function requireUnfiltered(slots: readonly Slot[], context: RunContext): P
 
 /** Writes only objects, so it may fail or be stopped with nothing to put right. `whole` is all of the change. */
 export function writeChain(
-  whole: readonly Slot[],
+  whole: readonly FileUpdate[],
   commits: readonly PlannedCommit[],
   repository: Repository,
   context: RunContext,
-): Promise<Chain> {
+): Promise<PendingCommits> {
   const {env} = repository
   return withPrivateCopy([], async (scratch) => {
     const index = join(scratch, 'index')
@@ -87,8 +92,8 @@ export function writeChain(
       )
     }
     const ids: string[] = []
-    for (const {slots, message} of commits) {
-      const tree = await treeWith(slots, 'after', index, repository, context)
+    for (const {updates, message} of commits) {
+      const tree = await treeWith(updates, 'after', index, repository, context)
       const args = ['-c', 'i18n.commitEncoding=UTF-8', 'commit-tree', '--no-gpg-sign', '-p', ids.at(-1) ?? base, tree]
       ids.push(await said(context, args, {env, input: message}))
     }
@@ -108,8 +113,8 @@ export async function freeBranchName(context: RunContext): Promise<string> {
 /** Puts the chain on a new branch and switches to it. The files are already as its last commit has them. */
 export async function switchTo(
   branch: string,
-  {base, ids}: Chain,
-  whole: readonly Slot[],
+  {base, ids}: PendingCommits,
+  whole: readonly FileUpdate[],
   {env}: Repository,
   context: RunContext,
 ): Promise<void> {

@@ -1,14 +1,21 @@
 import {counted, type PatchStatus, type RunContext, styled} from '@terminal221b/contracts'
 import type {FixCommit, PatchFixResult} from '@terminal221b/contracts/commands/patch-fix'
-import {type Slot, slotsOf} from '../../plan/plan.ts'
+import {type FileUpdate, slotsOf} from '../../plan/plan.ts'
 import {section} from '../../review/notes.ts'
 import type {Offer} from '../fix.ts'
-import {type Chain, freeBranchName, type PlannedCommit, switchTo, wantsSignatures, writeChain} from './branch.ts'
+import {
+  freeBranchName,
+  type PendingCommits,
+  type PlannedCommit,
+  switchTo,
+  wantsSignatures,
+  writeChain,
+} from './branch.ts'
 import {type Evidence, messageOf} from './message.ts'
 import {openRepository, type Repository} from './repository.ts'
 import {type Approved, seriesOf} from './series.ts'
 
-export interface Work extends Approved, Evidence {
+export interface CommitInput extends Approved, Evidence {
   readonly offer: Offer
 }
 
@@ -17,7 +24,7 @@ export class Committer {
   readonly #repository: Repository
   readonly #context: RunContext
   readonly #refused = new Set<string>()
-  #prepared?: {commits: (PlannedCommit & FixCommit)[]; whole: Slot[]; chain: Chain}
+  #prepared?: {commits: (PlannedCommit & FixCommit)[]; whole: FileUpdate[]; chain: PendingCommits}
 
   private constructor(repository: Repository, context: RunContext) {
     this.#repository = repository
@@ -40,14 +47,14 @@ export class Committer {
   }
 
   /** Makes the commits, on no branch. If that fails, no file has been written yet. */
-  async prepare(work: Work): Promise<void> {
+  async prepare(work: CommitInput): Promise<void> {
     const commits = await this.#plan(work)
     const whole = slotsOf(work.changes)
     this.#prepared = {commits, whole, chain: await writeChain(whole, commits, this.#repository, this.#context)}
   }
 
   /** Switches to a branch that has them, or for a preview says what they would be. */
-  async finish(status: PatchStatus, work: Work): Promise<Pick<PatchFixResult, 'branch' | 'commits'>> {
+  async finish(status: PatchStatus, work: CommitInput): Promise<Pick<PatchFixResult, 'branch' | 'commits'>> {
     if (status !== 'applied' && status !== 'previewed') return {}
     const context = this.#context
     const {commits = await this.#plan(work), whole = [], chain} = this.#prepared ?? {}
@@ -79,9 +86,9 @@ export class Committer {
     return {branch, commits: made}
   }
 
-  async #plan(work: Work): Promise<(PlannedCommit & FixCommit)[]> {
-    return (await seriesOf(work, work.account, work.offer)).map((step) => ({
-      slots: step.slots,
+  async #plan(work: CommitInput): Promise<(PlannedCommit & FixCommit)[]> {
+    return (await seriesOf(work, work.report, work.offer)).map((step) => ({
+      updates: step.updates,
       message: this.#context.outbound.redact(messageOf(step, work)).text,
       fingerprints: step.findings.map(({fingerprint}) => fingerprint),
     }))

@@ -3,14 +3,14 @@ import {type CheckResult, counted, escapeControls, grouped, oneLine} from '@term
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {placeOf, wrapped} from '../../review/notes.ts'
 import {stopsOf} from '../../review/route.ts'
-import type {Account} from '../account.ts'
+import type {FixReport} from '../report.ts'
 import {type Step, weaknessOf} from './series.ts'
 
 const WIDTH = 72
 const MAX_PLACES = 50
 
 export interface Evidence {
-  readonly account: Account
+  readonly report: FixReport
   readonly checks: readonly CheckResult[]
   readonly model?: string
 }
@@ -46,8 +46,8 @@ function placeRows(finding: Finding): string[] {
   ]
 }
 
-function evidenceRows(findings: readonly Finding[], {account, checks}: Evidence): string[] {
-  const reported = new Set(account.unconfirmed)
+function evidenceRows(findings: readonly Finding[], {report, checks}: Evidence): string[] {
+  const reported = new Set(report.unconfirmed)
   const unconfirmed = findings.filter((finding) => reported.has(finding)).length
   const confirmed = findings.length - unconfirmed
   return [
@@ -60,9 +60,9 @@ function evidenceRows(findings: readonly Finding[], {account, checks}: Evidence)
 }
 
 export function messageOf({findings}: Step, evidence: Evidence): string {
-  const {account, model} = evidence
+  const {report, model} = evidence
   const own = new Set(findings)
-  const fixes = account.fixes.filter((fix) => fix.findings.some((finding) => own.has(finding)))
+  const fixes = report.fixes.filter((fix) => fix.findings.some((finding) => own.has(finding)))
   const byRules = new Set(fixes.flatMap((fix) => fix.findings))
   const byModel = model !== undefined && findings.some((finding) => !byRules.has(finding))
   const summaries = distinct(fixes.map(({summary}) => summary))

@@ -2,14 +2,14 @@
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {groupBy} from '@terminal221b/kit/findings'
 import {pathsOf} from '../../gate/rescan.ts'
-import {type FileChange, type FileState, isSameState, type Slot, slotsOf} from '../../plan/plan.ts'
-import type {Account} from '../account.ts'
+import {type FileChange, type FileState, type FileUpdate, isSameState, slotsOf} from '../../plan/plan.ts'
+import type {FixReport} from '../report.ts'
 import {type Fix, type Offer, worstFirst} from '../fix.ts'
 
 export interface Step {
   /** Worst first. */
   readonly findings: readonly Finding[]
-  readonly slots: readonly Slot[]
+  readonly updates: readonly FileUpdate[]
 }
 
 export interface Approved {
@@ -23,10 +23,10 @@ export const weaknessOf = ({package: dependency, cwe, rule}: Finding): string =>
 
 export async function seriesOf(
   {changes, isPicked}: Approved,
-  {fixed, unconfirmed, fixes}: Account,
+  {fixed, unconfirmed, fixes}: FixReport,
   offer: Offer,
 ): Promise<Step[]> {
-  const approved = new Map(slotsOf(changes).map((slot) => [slot.path, slot]))
+  const approved = new Map(slotsOf(changes).map((update) => [update.path, update]))
   const byRules = new Map(slotsOf(await offer.changesFor(fixes)).map(({path, after}) => [path, after]))
   const fixOf = new Map(fixes.flatMap((fix) => fix.findings.map((finding) => [finding, fix])))
   // The findings that one fix closes stay together.
@@ -40,8 +40,8 @@ export async function seriesOf(
 
   // What a model wrote or the user picked cannot be taken apart. It goes in with the last weakness that it concerns.
   const isMixed = (path: string): boolean => {
-    const slot = approved.get(path)
-    return slot !== undefined && !(byRules.has(path) && isSameState(slot.after, byRules.get(path)))
+    const update = approved.get(path)
+    return update !== undefined && !(byRules.has(path) && isSameState(update.after, byRules.get(path)))
   }
   const lastStep = new Map(groups.flatMap((group, at) => group.flatMap(pathsOf).map((path) => [path, at])))
   const stepOf = (path: string): number => lastStep.get(path) ?? groups.length - 1
@@ -58,18 +58,18 @@ export async function seriesOf(
   for (const [at, group] of groups.entries()) {
     for (const fix of group.flatMap((finding) => fixOf.get(finding) ?? [])) made.add(fix)
     const staged = new Map(slotsOf(await offer.changesFor([...made])).map(({path, after}) => [path, after]))
-    const slots = [...approved.values()].flatMap(({path, before, after: final}): Slot[] => {
+    const updates = [...approved.values()].flatMap(({path, before, after: final}): FileUpdate[] => {
       const isDue = at === groups.length - 1 || (isMixed(path) && at >= stepOf(path))
       const after = isDue ? final : staged.has(path) && !(isPicked && isMixed(path)) ? staged.get(path) : before
       return isSameState(current.get(path), after) ? [] : [{path, before: current.get(path), after}]
     })
     untold = untold.concat(told.get(at)?.map(({finding}) => finding) ?? [])
-    if (slots.length === 0) continue
-    for (const {path, after} of slots) current.set(path, after)
-    steps.push({findings: untold, slots})
+    if (updates.length === 0) continue
+    for (const {path, after} of updates) current.set(path, after)
+    steps.push({findings: untold, updates})
     untold = []
   }
   // Another weakness's fix may have closed these on its way.
-  const last = steps.pop() ?? {findings: [], slots: [...approved.values()]}
+  const last = steps.pop() ?? {findings: [], updates: [...approved.values()]}
   return [...steps, {...last, findings: [...last.findings, ...untold]}]
 }

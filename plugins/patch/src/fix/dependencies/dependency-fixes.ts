@@ -16,7 +16,7 @@ import {ProjectCopy, textOf} from './project-copy.ts'
 import {type Outcomes, packageOf, raiseAll, upgradeFor} from './raise-all.ts'
 
 /** A project, with all its findings and the fixes that it was found to have. */
-interface Work {
+interface ProjectFixes {
   readonly project: Project
   readonly known: readonly Finding[]
   readonly upgrades: Map<Fix, Upgrade>
@@ -52,7 +52,7 @@ function likeOriginal(original: Buffer, text: string): Buffer {
 }
 
 async function attempt(
-  {project, known}: Work,
+  {project, known}: ProjectFixes,
   upgrades: readonly Upgrade[],
   options: GateOptions,
   context: RunContext,
@@ -108,11 +108,11 @@ async function workOn(
   left: Map<Finding, string>,
   options: GateOptions,
   context: RunContext,
-): Promise<Work> {
+): Promise<ProjectFixes> {
   const project = await projectOf(targets[0]?.path ?? '', context)
   const lists = new Set(project.files.map((name) => project.folder + name))
   const known = (options.findings ?? targets).filter((each) => each.package && lists.has(each.path))
-  const work: Work = {project, known, upgrades: new Map(), changes: new Map()}
+  const work: ProjectFixes = {project, known, upgrades: new Map(), changes: new Map()}
   const byPackage = groupBy(known, packageOf)
   // Raising what the project asks for often raises the rest.
   const directFirst = targets.toSorted((a, b) => Number(!a.package?.direct) - Number(!b.package?.direct))
@@ -139,7 +139,7 @@ async function workOn(
 
 /** A lock file cannot be split by fix, so a new choice of fixes runs the manager again. */
 async function changesOf(
-  work: Work,
+  work: ProjectFixes,
   chosen: readonly Fix[],
   options: GateOptions,
   context: RunContext,
@@ -198,7 +198,7 @@ export const dependencyFixes: FixSource = async (targets, options, context) => {
     ours.filter((finding) => !left.has(finding)),
     ({path}) => `${formatOf(path)?.manager} ${folderOf(path)}`,
   )
-  const works: Work[] = []
+  const works: ProjectFixes[] = []
   for (const findings of byProject.values()) {
     try {
       works.push(await workOn(findings, left, options, context))

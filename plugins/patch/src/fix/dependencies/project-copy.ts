@@ -9,7 +9,7 @@ import {MB} from '@terminal221b/kit/text'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
 import {decodeExact, encodeExact, withoutBom} from '../../diff/text.ts'
 import type {GateOptions} from '../../gate/options.ts'
-import {writeSlots} from '../../store/write-files.ts'
+import {writeUpdates} from '../../store/write-files.ts'
 import {variablesLike} from './settings.ts'
 
 const TIME_LIMIT_MS = 10 * 60_000
@@ -80,7 +80,7 @@ export class ProjectCopy {
     const {workspace} = this.worktree
     if (text === undefined && !existsSync(join(workspace, path))) return
     const after = text === undefined ? undefined : {bytes: encodeExact(text), mode: 0o600}
-    writeSlots(workspace, 'upgrade', [{path, after}])
+    writeUpdates(workspace, 'upgrade', [{path, after}])
   }
 
   /**

@@ -1,5 +1,5 @@
 import {groupBy} from '@terminal221b/kit/findings'
-import type {Spot} from './read.ts'
+import type {SarifLocation} from './read.ts'
 
 const HASHED_CHARACTERS = 100
 const MAX_COMPARED = 200
@@ -17,8 +17,8 @@ export class ReportedLines {
     this.lines = text.replace(/\r?\n$/, '').split(/\r?\n/)
   }
 
-  /** The line that a spot is on now, from 1. Undefined if its code is gone. */
-  find({line = 1, snippet, lineHash}: Spot): number | undefined {
+  /** The line that a location is on now, from 1. Undefined if its code is gone. */
+  find({line = 1, snippet, lineHash}: SarifLocation): number | undefined {
     const nearest = (lines: readonly number[]): number | undefined =>
       lines.toSorted((a, b) => Math.abs(a - line) - Math.abs(b - line))[0]
     const {text: quoted = '', below = 0} = snippet ?? {}

@@ -1,7 +1,7 @@
 import {posix} from 'node:path'
 import {groupBy} from '@terminal221b/kit/findings'
 import {DEPENDENCY_FOLDERS} from '@terminal221b/kit/workspace'
-import type {Spot} from './read.ts'
+import type {SarifLocation} from './read.ts'
 
 /** A file name that more files than this share says nothing about where a report was made. */
 const MAX_NAMESAKES = 100
@@ -31,14 +31,14 @@ export class ReportPaths {
   readonly #root: string
   readonly #found = new Map<string, string | undefined>()
 
-  constructor(spots: readonly Spot[], files: ReadonlySet<string>, root: string) {
+  constructor(locations: readonly SarifLocation[], files: ReadonlySet<string>, root: string) {
     this.#files = files
     this.#root = `${pathsIn(root)[0] ?? root}/`
-    this.rebase = this.#likeliestRebase([...new Map(spots.map(({uris}) => [uris[0], uris])).values()])
+    this.rebase = this.#likeliestRebase([...new Map(locations.map(({uris}) => [uris[0], uris])).values()])
   }
 
   /** Only ever one of `files`, so no link, ignored file or path that leaves the workspace. */
-  pathOf({uris}: Spot): string | undefined {
+  pathOf({uris}: SarifLocation): string | undefined {
     const [full] = uris
     if (!this.#found.has(full)) {
       const {from = '', to = ''} = this.rebase ?? {}
@@ -48,14 +48,14 @@ export class ReportPaths {
     return this.#found.get(full)
   }
 
-  #asWritten([full]: Spot['uris']): string | undefined {
+  #asWritten([full]: SarifLocation['uris']): string | undefined {
     return pathsIn(full)
       .map((path) => (path.startsWith(this.#root) ? path.slice(this.#root.length) : path))
       .find((path) => this.#files.has(path))
   }
 
   /** One rebase serves a whole run, so that a library's `index.js` is not taken for the project's. */
-  #likeliestRebase(all: readonly Spot['uris'][]): Rebase | undefined {
+  #likeliestRebase(all: readonly SarifLocation['uris'][]): Rebase | undefined {
     const unchanged = all.filter((uris) => this.#asWritten(uris)).length
     const wasMadeHere = all.some(([full]) => pathsIn(full)[0]?.startsWith(this.#root))
     if (wasMadeHere || unchanged === all.length) return undefined
@@ -68,7 +68,7 @@ export class ReportPaths {
     return best && best.length > unchanged && !isInDoubt ? best[0] : undefined
   }
 
-  #rebasesFor([full, own]: Spot['uris'], byName: ReadonlyMap<string, string[]>): Rebase[] {
+  #rebasesFor([full, own]: SarifLocation['uris'], byName: ReadonlyMap<string, string[]>): Rebase[] {
     return pathsIn(full).flatMap((path) => {
       const namesakes = byName.get(posix.basename(path)) ?? []
       return (namesakes.length > MAX_NAMESAKES ? [] : namesakes).flatMap((file): Rebase[] => {

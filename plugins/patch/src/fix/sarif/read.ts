@@ -7,7 +7,7 @@ const MAX_STEPS = 200
 const MAX_BASES = 10
 
 /** A place as the report gives it. */
-export interface Spot {
+export interface SarifLocation {
   /** With its bases in front, and then without them. */
   readonly uris: readonly [full: string, own: string]
   readonly line?: number
@@ -22,8 +22,8 @@ export interface Spot {
 
 export interface SarifResult extends RuleFacts {
   readonly message?: string
-  readonly spot?: Spot
-  readonly flows: readonly (readonly Spot[])[]
+  readonly location?: SarifLocation
+  readonly flows: readonly (readonly SarifLocation[])[]
   readonly isSuppressed: boolean
 }
 
@@ -35,7 +35,7 @@ export interface SarifRun {
 
 const isAbsoluteUri = (uri: string): boolean => /^(?:[/\\]|[a-z][\w+.-]*:[/\\])/i.test(uri)
 
-function urisOf(given: Fields, run: Fields): Spot['uris'] | undefined {
+function urisOf(given: Fields, run: Fields): SarifLocation['uris'] | undefined {
   const listed = fieldsAt(listAt(run, 'artifacts')[numberAt(0, given, 'index') ?? -1], 'location')
   let location = textAt(given, 'uri') ? given : listed
   const own = textAt(location, 'uri')
@@ -50,7 +50,7 @@ function urisOf(given: Fields, run: Fields): Spot['uris'] | undefined {
 }
 
 /** The context is believed first: for a call of several lines, Bandit quotes the wrong line as the region's own. */
-function snippetOf(place: Fields, line: number): Spot['snippet'] {
+function snippetOf(place: Fields, line: number): SarifLocation['snippet'] {
   for (const region of [fieldsAt(place, 'contextRegion'), fieldsAt(place, 'region')]) {
     const first = numberAt(1, region, 'startLine')
     const index = Math.max(0, line - (first ?? 0))
@@ -61,7 +61,7 @@ function snippetOf(place: Fields, line: number): Spot['snippet'] {
   return undefined
 }
 
-function spotOf(location: unknown, run: Fields): Spot | undefined {
+function locationOf(location: unknown, run: Fields): SarifLocation | undefined {
   const uris = urisOf(fieldsAt(location, 'physicalLocation', 'artifactLocation'), run)
   const region = fieldsAt(location, 'physicalLocation', 'region')
   const [line, column, endLine, endColumn] = ['startLine', 'startColumn', 'endLine', 'endColumn'].map((field) =>
@@ -79,14 +79,14 @@ function spotOf(location: unknown, run: Fields): Spot | undefined {
   )
 }
 
-function flowsOf(result: Fields, run: Fields): Spot[][] {
+function flowsOf(result: Fields, run: Fields): SarifLocation[][] {
   const threads = listAt(result, 'codeFlows').flatMap((flow) => listAt(flow, 'threadFlows'))
   return threads.slice(0, MAX_FLOWS).map((thread) => {
     const steps = listAt(thread, 'locations')
     const ends = steps.length > MAX_STEPS ? [...steps.slice(0, MAX_STEPS / 2), ...steps.slice(-MAX_STEPS / 2)] : steps
     return ends.flatMap((step) => {
       const shared = listAt(run, 'threadFlowLocations')[numberAt(0, step, 'index') ?? -1]
-      return spotOf({...fieldsAt(shared, 'location'), ...fieldsAt(step, 'location')}, run) ?? []
+      return locationOf({...fieldsAt(shared, 'location'), ...fieldsAt(step, 'location')}, run) ?? []
     })
   })
 }
@@ -102,13 +102,13 @@ function runOf(run: Fields): SarifRun {
     .filter(isFields)
     .filter(isProblem)
     .map((result): SarifResult => {
-      const spot = spotOf(listAt(result, 'locations')[0], run)
+      const location = locationOf(listAt(result, 'locations')[0], run)
       const lineHash = textAt(result, 'partialFingerprints', 'primaryLocationLineHash')?.split(':')[0]
       const statuses = listAt(result, 'suppressions').map((entry) => textAt(entry, 'status') ?? 'accepted')
       return {
         ...rules.factsOf(result),
         message: textAt(result, 'message', 'text'),
-        spot: spot && {...spot, lineHash},
+        location: location && {...location, lineHash},
         flows: flowsOf(result, run),
         isSuppressed: statuses.length > 0 && statuses.every((status) => status === 'accepted'),
       }

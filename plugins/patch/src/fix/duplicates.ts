@@ -15,7 +15,7 @@ const ASSIGNED = /^\s*(?:[\w<>[\].]+\s+){0,2}([A-Za-z_$][\w$]*)\s*(?::\s*[\w[\]]
 const DEFINITION = /^\s*(?:export |async |pub )*(?:def|func|function|fn|class)\b/
 
 /** Another tool's finding, with what helps to recognise it. */
-export interface Foreign {
+export interface ExternalFinding {
   readonly finding: Finding
   readonly tool: string
   readonly cwes: readonly string[]
@@ -62,16 +62,16 @@ function usesOf({path, line = 0}: Finding, lines: readonly string[]): TraceStep[
  * Gives the findings of ours that are the same flaw as each foreign one. Ours are at the call that does the harm.
  * Other tools point at its argument, at the line that builds the argument, or into a wrapper that the call leads to.
  */
-export async function findTwins(
-  foreign: readonly Foreign[],
+export async function findDuplicates(
+  foreign: readonly ExternalFinding[],
   ours: readonly Finding[],
   {workspace}: RunContext,
-): Promise<Map<Foreign, Finding[]>> {
+): Promise<Map<ExternalFinding, Finding[]>> {
   const at = indexBy(ours, linesOf)
   const tracedThrough = indexBy(ours, ({trace = []}) => trace)
   const inFile = groupBy(ours, ({path}) => path)
   const keys = new Map(Array.from(new Set(ours.map(({cwe}) => cwe)), (cwe) => [cwe, weaknessKeys(cwe ? [cwe] : [])]))
-  const twins = new Map<Foreign, Finding[]>()
+  const duplicates = new Map<ExternalFinding, Finding[]>()
 
   for (const [path, group] of groupBy(foreign, ({finding}) => finding.path)) {
     const bytes = inFile.has(path) ? await readIfPossible(workspace, path, MAX_FILE_BYTES) : undefined
@@ -96,10 +96,10 @@ export async function findTwins(
       for (const candidates of closestFirst) {
         const alike = candidates().filter(isAlike)
         if (alike.length === 0) continue
-        twins.set(other, alike)
+        duplicates.set(other, alike)
         break
       }
     }
   }
-  return twins
+  return duplicates
 }

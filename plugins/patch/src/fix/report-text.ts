@@ -4,7 +4,7 @@ import {groupBy} from '@terminal221b/kit/findings'
 import type {Candidate} from '../gate/candidate.ts'
 import {checkRows, findingRows, placeOf, section, wrapped} from '../review/notes.ts'
 import {stopsOf} from '../review/route.ts'
-import type {Account} from './account.ts'
+import type {FixReport} from './report.ts'
 import {type Fix, worstFirst} from './fix.ts'
 
 const MAX_FIXED = 20
@@ -41,7 +41,7 @@ function listing(
   return section(styled('bold', heading), rows, Infinity, ending)
 }
 
-function fixedText({fixed, fixes}: Account, columns: number): Text {
+function fixedText({fixed, fixes}: FixReport, columns: number): Text {
   const fixOf = new Map(fixes.flatMap((fix) => fix.findings.map((finding) => [finding, fix])))
   let traced = 0
   const heading = `Fixes ${counted(fixed.length, 'finding')}, which a rescan no longer finds`
@@ -69,7 +69,7 @@ function caveatsText(fixes: readonly Fix[], columns: number): Text {
   return section(styled('yellow', styled('bold', 'Before you rely on these fixes')), rows, Infinity)
 }
 
-export function failuresText({left}: Pick<Account, 'left'>, columns: number): Text {
+export function failuresText({left}: Pick<FixReport, 'left'>, columns: number): Text {
   const failures = [...groupBy(left, ([, rejection]) => rejection)].filter(([{checks}]) => checks)
   const rows = failures.flatMap(([{reason, checks = []}, entries], at) => {
     const brief = (check: CheckResult): CheckResult => (at < MAX_OUTPUTS ? check : {...check, output: ''})
@@ -89,7 +89,7 @@ export function failuresText({left}: Pick<Account, 'left'>, columns: number): Te
   )
 }
 
-export function remainingText(findings: readonly Finding[], {left}: Pick<Account, 'left'>, layout: Layout): Text {
+export function remainingText(findings: readonly Finding[], {left}: Pick<FixReport, 'left'>, layout: Layout): Text {
   const advice = [
     !layout.hasModel &&
       findings.some(({fixable, kind}) => !fixable && kind !== 'dependency') &&
@@ -127,18 +127,18 @@ function untestedText({suggestedChecks}: Layout): Text {
 }
 
 /** What goes between the diff and the question. */
-export function accountText(account: Account, {review, rescan}: Candidate, layout: Layout): Text {
-  const {fixes, unconfirmed, open} = account
+export function reportText(report: FixReport, {review, rescan}: Candidate, layout: Layout): Text {
+  const {fixes, unconfirmed, open} = report
   const {columns} = layout
   const changed = `Changes the code of ${counted(unconfirmed.length, 'finding')} that no rescan can confirm`
   const lingering = `An analyzer reports ${counted(rescan.lingering.length, 'finding')} in the fixed code`
   return [
-    fixedText(account, columns),
+    fixedText(report, columns),
     listing(changed, unconfirmed, MAX_FIXED, columns, undefined, ['Run the tool that reported them again.']),
     listing(lingering, rescan.lingering, MAX_LEFT, columns),
     caveatsText(fixes, columns),
-    failuresText(account, columns),
-    remainingText([...open.keys()], account, layout),
+    failuresText(report, columns),
+    remainingText([...open.keys()], report, layout),
     review.checks.length === 0 ? untestedText(layout) : '',
   ]
 }

@@ -1,9 +1,9 @@
 import {
   type ApplyOptions,
   CliError,
-  type Conversation,
   hasCode,
   isCliError,
+  type ModelExchange,
   type ModelReply,
   type ModelRequest,
   type PatchOutcome,
@@ -24,7 +24,7 @@ const MAX_QUOTED_REPLY = 600
 const START_AGAIN =
   'Nothing was written, so the files are as you first saw them. Reply with the whole corrected diff, not a diff of your last one.'
 
-export interface Negotiation extends Conversation {
+export interface Negotiation extends ModelExchange {
   /** Changes that the model was shown as already made. */
   readonly base?: readonly FileChange[]
   /** What is wrong with a candidate, in words for the model: a headline, then any detail. */
@@ -108,10 +108,10 @@ export async function negotiate(
 }
 
 export async function applyReply(
-  conversation: Conversation,
+  exchange: ModelExchange,
   options: ApplyOptions,
   context: RunContext,
 ): Promise<PatchOutcome> {
   await requireRunnableChecks(options, context)
-  return (await settle(await negotiate(conversation, options, context), options, context)).outcome
+  return (await settle(await negotiate(exchange, options, context), options, context)).outcome
 }

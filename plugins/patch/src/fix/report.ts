@@ -7,10 +7,10 @@ import type {GateOptions} from '../gate/options.ts'
 import {pathsOf} from '../gate/rescan.ts'
 import type {Fix, Offer} from './fix.ts'
 import {type Tally, tally} from './tally.ts'
-import {SARIF_SCANNER} from './twins.ts'
+import {SARIF_SCANNER} from './duplicates.ts'
 import type {Rejection, Verified} from './verify.ts'
 
-export interface Account extends Tally {
+export interface FixReport extends Tally {
   /** Those of the verified fixes that the candidate still has, after any picking. */
   readonly fixes: readonly Fix[]
   /** Why an open finding has no fix here, where that is known. */
@@ -19,12 +19,12 @@ export interface Account extends Tally {
 
 type Verdicts = Pick<Offer, 'left'> & Omit<Verified, 'candidate'>
 
-function accountOf(
+function fixReportOf(
   findings: readonly Finding[],
   candidate: Candidate,
   {left: declined, fixes, rejected, byModel}: Verdicts,
   options: GateOptions,
-): Account {
+): FixReport {
   const counts = tally(findings, candidate, options)
   // A model may guard a reported line from further up, and so leave the line itself alone.
   const rewritten = new Set(candidate.plan.changes.map(({path}) => path).filter((path) => byModel?.has(path)))
@@ -44,29 +44,29 @@ function accountOf(
   }
 }
 
-/** Works out each candidate's account once. */
-export function accountant(
+/** Works out each candidate's report once. */
+export function reporter(
   findings: readonly Finding[],
   verdicts: Verdicts,
   options: GateOptions,
-): (candidate: Candidate) => Account {
-  const accounts = new WeakMap<Candidate['rescan'], Account>()
+): (candidate: Candidate) => FixReport {
+  const accounts = new WeakMap<Candidate['rescan'], FixReport>()
   return (candidate) => {
-    const account = accounts.get(candidate.rescan) ?? accountOf(findings, candidate, verdicts, options)
-    accounts.set(candidate.rescan, account)
-    return account
+    const report = accounts.get(candidate.rescan) ?? fixReportOf(findings, candidate, verdicts, options)
+    accounts.set(candidate.rescan, report)
+    return report
   }
 }
 
 /** For `patch log`. */
-export function summaryOf({fixed, unconfirmed}: Account): string {
+export function summaryOf({fixed, unconfirmed}: FixReport): string {
   const all = [...fixed, ...unconfirmed]
   return `Fix ${counted(all.length, 'finding')}: ${[...new Set(all.map(({rule}) => rule))].join(', ')}`
 }
 
 /** Once the change is applied, a remaining finding is given with its new place and fingerprint. */
 export function fieldsOf(
-  {fixed, unconfirmed, open, fixes, left}: Account,
+  {fixed, unconfirmed, open, fixes, left}: FixReport,
   isApplied: boolean,
   added: readonly Finding[],
 ): Pick<PatchFixResult, 'fixed' | 'unconfirmed' | 'remaining' | 'fixes' | 'left'> {
