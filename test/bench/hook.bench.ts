@@ -24,7 +24,7 @@ const {node, command, write} = await compare(
 )
 
 const denials = project.journals()[0].filter(({decision}) => decision === 'denied')
-if (denials.length < 41) throw new Error('The gate did not judge and journal each command.')
+if (denials.length < 41) throw new Error('The hook did not judge and journal each command.')
 
 figure('node -e 0', node.ms, 'ms')
 figure('agents gate, a command that is denied', command.ms / node.ms, 'x node', {atMost: 4})

@@ -13,7 +13,7 @@ const userSettings = (project: Project) => join(project.home, '.claude/settings.
 const listed = async (project: Project) => (await project.json(['agents', 'list'])).result.agents[0]
 
 describe('agents install-hook', () => {
-  it('writes only once approved, and the gate is listed as real only once it has fired', async () => {
+  it('writes only once approved, and the hook is listed as real only once it has fired', async () => {
     const project = new Project()
     const shown = await project.run(INSTALL)
     expect([shown.code, existsSync(userSettings(project))]).to.eql([1, false])

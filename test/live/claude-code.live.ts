@@ -40,7 +40,7 @@ function needsNamespace() {
   needsPrograms('npm', 'unshare', 'ip')
 }
 
-describe('the gate, with the real Claude Code', () => {
+describe('the hook, with the real Claude Code', () => {
   let program: string
   needsNamespace()
   before(() => {
@@ -85,7 +85,7 @@ describe('the gate, with the real Claude Code', () => {
     expect(await gateOf(project)).to.equal('fired')
   })
 
-  it('is blocked when the gate itself fails', async () => {
+  it('is blocked when the hook itself fails', async () => {
     const project = guarded()
     await project.run(['agents', 'install-hook', '--yes'])
     project.write({'.terminal221b/config.json': '{'})

@@ -48,7 +48,7 @@ describe('the checks of a fixture', () => {
     expect(names(EXAMPLE)).to.deep.equal(['workspace-root-exists', 'workspace-root-is-directory', ...reviews])
   })
 
-  it('holds gated reviews to approval, and the others to pending', () => {
+  it('holds risky reviews to approval, and the others to pending', () => {
     const withReview = (fields: object) => {
       const review = {...HIGH, ...fields}
       return failing({

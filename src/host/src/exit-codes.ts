@@ -6,7 +6,7 @@ export const EXIT_CODES = {done: 0, refused: 1, failed: 1, found: 2, interrupted
 const BLOCKED = 2
 
 /**
- * Claude Code lets a call run if its hook fails with any status but 2. This is the host's to see to, because the gate's
+ * Claude Code lets a call run if its hook fails with any status but 2. This is the host's to see to, because the hook's
  * plugin may be the very thing that is missing or broken.
  */
 export function blockOnFailure(argv: readonly string[]): void {

@@ -7,7 +7,7 @@ import {installHook} from '../hook/install.ts'
 
 function endingOf({status, path}: AgentsInstallHookResult, {remove}: AgentsInstallHookInput): string {
   const file = oneLine(path)
-  const proof = 'Start Claude Code anew. Once it has used a tool, terminal221b agents list shows the gate as fired.'
+  const proof = 'Start Claude Code anew. Once it has used a tool, terminal221b agents list shows the hook as fired.'
   return {
     applied: remove ? `Removed the hook from ${file}.` : `Added the hook to ${file}.\n${proof}`,
     unchanged: `Nothing to write: the hook is ${remove ? 'not' : 'already'} in ${file}.`,

@@ -7,17 +7,17 @@ import {withIndex} from '../history/database.ts'
 import {synchronise} from '../history/indexer.ts'
 import {fromHome} from '../timeline/wording.ts'
 
-interface Visit {
+interface DirectoryUse {
   readonly path: string
   readonly at: number
 }
 
 const HALF_LIFE_MS = 14 * 86_400_000
 
-function ranked(visits: readonly Visit[]): RankedDirectory[] {
+function ranked(uses: readonly DirectoryUse[]): RankedDirectory[] {
   const byPath = new Map<string, RankedDirectory>()
   const now = Date.now()
-  for (const {path, at} of visits) {
+  for (const {path, at} of uses) {
     const {score = 0, sessions = 0} = byPath.get(path) ?? {}
     const weight = 0.5 ** (Math.max(0, now - at) / HALF_LIFE_MS)
     byPath.set(path, {path, score: score + weight, sessions: sessions + 1, lastUsedAt: new Date(at).toISOString()})
@@ -27,11 +27,11 @@ function ranked(visits: readonly Visit[]): RankedDirectory[] {
 
 const command: Command<HistoryDirsInput, HistoryDirsResult> = {
   async run({words = [], all, limit}, context) {
-    const visits = await withIndex(context, false, async (database) => {
+    const uses = await withIndex(context, false, async (database) => {
       await synchronise(database, context)
-      return database.prepare("SELECT path, at FROM visits WHERE path <> '' ORDER BY at").all() as Visit[]
+      return database.prepare("SELECT path, at FROM visits WHERE path <> '' ORDER BY at").all() as DirectoryUse[]
     })
-    const directories = ranked(visits)
+    const directories = ranked(uses)
       .filter(({path}) => words.every((word) => path.toLowerCase().includes(word.toLowerCase())))
       .filter(({path}) => all || path.includes('://') || existsSync(path))
     return {directories: directories.slice(0, limit)}

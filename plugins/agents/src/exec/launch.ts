@@ -17,7 +17,7 @@ export interface Launch {
   readonly passOn: boolean
 }
 
-export interface Ending {
+export interface ExitStatus {
   readonly status: number
   readonly signal?: NodeJS.Signals
   /** Why the program never started. */
@@ -68,7 +68,7 @@ function relay(reader: Readable, name: 'stdout' | 'stderr', {onOutput, passOn}: 
 }
 
 /** Runs the user's own program with no shell, no sandbox, and our stdin, environment and folder. */
-export async function launch(options: Launch): Promise<Ending> {
+export async function launch(options: Launch): Promise<ExitStatus> {
   const [program = '', ...args] = options.argv
   const pipes = options.onOutput && openPipes()
   const writers = pipes?.map(({writer}) => writer)

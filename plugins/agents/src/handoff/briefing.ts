@@ -9,7 +9,7 @@ import type {
 import type {Step, StepType} from '@terminal221b/contracts/records/step'
 import {describeDiagnostic} from '../output/diagnostics.ts'
 import {clipped, endingOf, shortened} from '../timeline/wording.ts'
-import type {StandingSteps} from './standing-steps.ts'
+import type {RemainingSteps} from './remaining-steps.ts'
 
 /** A briefing has to leave its reader room to work. */
 const LIMITS = {request: 10, file: 100, command: 30, 'open problem': 10, refusal: 20}
@@ -72,7 +72,7 @@ function detailsOf({diagnostics = [], reason, output}: Step): string[] {
 }
 
 /** What went wrong and was not put right by doing it again, and what went wrong in the last turn. */
-function problemsIn({steps, unrestored, run}: StandingSteps): BriefedProblem[] {
+function problemsIn({steps, unrestored, run}: RemainingSteps): BriefedProblem[] {
   const actions = steps.filter(({type, status}) => (type === 'command' || type === 'change') && status !== 'refused')
   const lastTurn = steps.slice(steps.findLastIndex(({type}) => type === 'prompt') + 1)
   const notices = lastTurn.filter(({type, status}) => type === 'notice' && status)
@@ -96,7 +96,7 @@ function problemsIn({steps, unrestored, run}: StandingSteps): BriefedProblem[] {
   ]
 }
 
-function refusalsIn({steps, run}: StandingSteps): BriefedRefusal[] {
+function refusalsIn({steps, run}: RemainingSteps): BriefedRefusal[] {
   const refused = steps.filter(({status}) => status === 'refused')
   return latestBy(refused, ({text}) => text).map(({text, decision, reason, output}) => ({
     subject: clipped(text, LINE_LENGTH),
@@ -105,7 +105,7 @@ function refusalsIn({steps, run}: StandingSteps): BriefedRefusal[] {
   }))
 }
 
-function omissionsIn({steps, rewoundTurns, unreadable, missingSubagents}: StandingSteps): string[] {
+function omissionsIn({steps, rewoundTurns, unreadable, missingSubagents}: RemainingSteps): string[] {
   const countOf = (wanted: StepType): number => steps.filter(({type}) => type === wanted).length
   const some = (count: number, noun: string, plural?: string): string[] =>
     count > 0 ? [counted(count, noun, plural)] : []
@@ -121,7 +121,7 @@ function omissionsIn({steps, rewoundTurns, unreadable, missingSubagents}: Standi
   ]
 }
 
-export function briefingOf(sessionId: string, session: StandingSteps): Briefing {
+export function briefingOf(sessionId: string, session: RemainingSteps): Briefing {
   const {steps, planText} = session
   const {agent, workspace, model, via} = session.run
   const leftOut = omissionsIn(session)

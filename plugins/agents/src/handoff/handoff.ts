@@ -5,14 +5,14 @@ import {mapStrings} from '@terminal221b/kit/json'
 import {writeExport} from '@terminal221b/kit/storage'
 import {briefingOf} from './briefing.ts'
 import {markdownOf} from './markdown.ts'
-import {standingSteps} from './standing-steps.ts'
+import {remainingSteps} from './remaining-steps.ts'
 
 export async function handOff(
   {id, path}: Pick<StoredJournal, 'id' | 'path'>,
   output: string | undefined,
   {outbound, env, directories}: RunContext,
 ): Promise<HandoffResult> {
-  const session = standingSteps(path, directories.state)
+  const session = remainingSteps(path, directories.state)
   // It is about to leave the machine, and a secret may be recognised now that was not when it was journalled.
   const unchecked = briefingOf(id, session)
   await outbound.learnSecrets({about: JSON.stringify(unchecked)})

@@ -11,8 +11,8 @@ export interface Settings {
   readonly value: Fields
 }
 
-/** The commands that `install-hook` writes, and their plain forms. One that does more than run the gate is not ours. */
-const GATE_COMMAND = /^[^;&|\n]*\b(terminal221b|t221b|run\.js)['"]? agents gate( --profile \S+)?( \|\| exit 2)?$/
+/** The commands that `install-hook` writes, and their plain forms. One that does more than run `agents gate` is not ours. */
+const HOOK_COMMAND = /^[^;&|\n]*\b(terminal221b|t221b|run\.js)['"]? agents gate( --profile \S+)?( \|\| exit 2)?$/
 
 export function readSettings(path: string): Settings {
   const leftAlone = (problem: string): CliError =>
@@ -35,7 +35,7 @@ export const groupsIn = (settings: Fields): Fields[] => listOf(fieldsOf(settings
 export function gatesIn(settings: Fields): [group: number, hook: number][] {
   return groupsIn(settings).flatMap(({hooks}, group) =>
     listOf(hooks).flatMap(({command}, hook): [number, number][] =>
-      GATE_COMMAND.test(textOf(command)) ? [[group, hook]] : [],
+      HOOK_COMMAND.test(textOf(command)) ? [[group, hook]] : [],
     ),
   )
 }

@@ -119,7 +119,7 @@ export class Draft {
   addFile(file: string, fields: SourceFields, id?: string): SourceRecord {
     const contentDigest = digestOfFile(file)
     const {kind, retention, owner, policyVersion, uri = uriOfFile(file, this.#flags.baseDir ?? '.')} = fields
-    // Dated now, a policy that was saved last year would pass the gate as fresh.
+    // Dated now, a policy that was saved last year would pass the eligibility check as fresh.
     const observedAt = this.#flags.at ? this.at : instantOf(new Date(Math.min(statSync(file).mtimeMs, Date.now())))
     const isPolicy = kind === 'policy_snapshot'
     const earlier = this.bundle.sources.filter((source) => source.uri === uri)

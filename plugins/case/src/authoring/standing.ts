@@ -2,7 +2,7 @@ import type {Directories} from '@terminal221b/contracts'
 import type {CaseBundle} from '@terminal221b/contracts/records/case-bundle'
 import type {CaseEdit} from '@terminal221b/contracts/records/case-edit'
 import {Lookup} from '../bundle/lookup.ts'
-import {type BlockCode, DEFAULT_POLICY_MAX_AGE_DAYS, judgeCase, type ReviewCode} from '../dossier/gate.ts'
+import {type BlockCode, DEFAULT_POLICY_MAX_AGE_DAYS, judgeCase, type ReviewCode} from '../dossier/eligibility.ts'
 import type {KeyRing} from '../signing/keys.ts'
 import {checkSeal, readSeal} from '../signing/seal.ts'
 import {keyFolder, ownKeyIds} from '../signing/signer.ts'
@@ -48,7 +48,7 @@ function signingSteps(
   return [...trust, ...keygen, commandLine('sign', path, '--in-place', ...keep, ...which)]
 }
 
-/** The gate's verdict on a case after an edit, under the user's store, and the commands that would move it on. */
+/** The dossier's verdict on a case after an edit, under the user's store, and the commands that would move it on. */
 export async function standing(
   bundle: CaseBundle,
   caseId: string | undefined,

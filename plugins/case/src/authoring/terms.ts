@@ -47,7 +47,7 @@ const SCOPE_QUESTIONS = {
 }
 const PAYS_QUESTION = {ask: 'Which types of asset does it pay for, such as website?', many: true}
 
-/** Nothing that the gate tests has a default: a scope taken from the asset would make every case pass. */
+/** Nothing that eligibility depends on has a default: a scope taken from the asset would make every case pass. */
 export function termsQuestions(
   {bundle}: Draft,
   programId: string | undefined,

@@ -5,7 +5,7 @@ import {editBundle, renderEdit} from '../authoring/edit.ts'
 import {completed} from '../authoring/questions.ts'
 import {Lookup} from '../bundle/lookup.ts'
 import {rateCase} from '../dossier/factors.ts'
-import {DEFAULT_POLICY_MAX_AGE_DAYS} from '../dossier/gate.ts'
+import {DEFAULT_POLICY_MAX_AGE_DAYS} from '../dossier/eligibility.ts'
 
 const QUESTIONS = {
   factor: {ask: 'What are you rating?', choices: ['impact_fit', 'novelty', 'effort', 'reward_fit']},

@@ -23,12 +23,12 @@ export default {
     // What a lost log leaves can still be rescued, but only by number and with the checks turned off.
     const isRescue =
       !verify && asked && !ledger.kept.has(revisionLabel(asked)) && existsSync(revisionPath(store, asked))
-    const vouched = isRescue
+    const logged = isRescue
       ? {...asked, digest: undefined, seal: undefined, at: '', line: Infinity}
       : ledger.find(entry, input.revision)
-    const label = revisionLabel(vouched)
+    const label = revisionLabel(logged)
 
-    const {bytes, bundle, problems, notices} = await revisionAuditor(store, ledger, keys, input.baseDir)(vouched)
+    const {bytes, bundle, problems, notices} = await revisionAuditor(store, ledger, keys, input.baseDir)(logged)
     if (!bytes || (verify && problems.length > 0)) {
       throw listedError(
         'refused',
@@ -42,7 +42,7 @@ export default {
     }
     for (const problem of problems) terminal.warn(oneLine(`${label}: ${problem}`))
     for (const notice of notices) terminal.note(oneLine(`Notice: ${label}: ${notice}`) + '\n')
-    const {seal, revision} = vouched
+    const {seal, revision} = logged
     if (output) {
       ;[output, sealPath(output)].forEach(requireNewFile)
       saveFile(output, bytes)

@@ -7,7 +7,10 @@ export default {
   run: async (input, context) => ({keyId: input.key, revokedAt: await revokeKey(openStore(input, context), input.key)}),
   render: ({keyId}) =>
     lines([
-      [styled('green', 'Revoked'), ` key ${oneLine(keyId)}. Its signatures no longer pass the gate or \`put\`.`],
+      [
+        styled('green', 'Revoked'),
+        ` key ${oneLine(keyId)}. Its signatures no longer pass \`case dossier\` or \`put\`.`,
+      ],
       'For each open case, read its records and sign them with another key: terminal221b case sign PATH --in-place --key-id ID',
     ]),
 } satisfies Command<CaseStoreRevokeInput, CaseStoreRevokeResult>

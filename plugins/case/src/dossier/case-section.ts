@@ -5,7 +5,7 @@ import {ageInDays} from '../bundle/time.ts'
 import {explainSignature, type Signable, type SignableArray, signatureStatus} from '../signing/attestation.ts'
 import {type Block, code, type Item, listSection, type Phrase, separated} from './document.ts'
 import type {Dossier} from './dossier.ts'
-import {BLOCK_CODES, REVIEW_CODES} from './gate.ts'
+import {BLOCK_CODES, REVIEW_CODES} from './eligibility.ts'
 import type {RankedCase} from './ranking.ts'
 
 export const VERDICTS = {

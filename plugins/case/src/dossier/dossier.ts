@@ -4,7 +4,7 @@ import {normaliseAsset} from '@terminal221b/kit/scope'
 import {linkProblems} from '../bundle/links.ts'
 import {Lookup} from '../bundle/lookup.ts'
 import {ageInDays, instantOf} from '../bundle/time.ts'
-import type {GateOptions} from './gate.ts'
+import type {EligibilityOptions} from './eligibility.ts'
 import {rankCases, type RankedCase} from './ranking.ts'
 
 export const QUESTION = 'Which cases may go ahead, in what order, and what holds the others back?'
@@ -16,7 +16,7 @@ export const LIMITS = [
   'The order has no weights and no total, and does not predict a reward.',
 ]
 
-export interface DossierOptions extends GateOptions {
+export interface DossierOptions extends EligibilityOptions {
   readonly storeRoot?: string
   readonly seal: SealReport
 }

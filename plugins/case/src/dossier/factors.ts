@@ -2,7 +2,7 @@ import type {RankingFactor} from '@terminal221b/contracts/commands/case-dossier'
 import type {AssessmentRecord, CaseRecord, EvidenceRecord} from '@terminal221b/contracts/records/case-bundle'
 import type {Lookup} from '../bundle/lookup.ts'
 import {ageInDays} from '../bundle/time.ts'
-import {type GateOptions, isDeterministicFact} from './gate.ts'
+import {type EligibilityOptions, isDeterministicFact} from './eligibility.ts'
 
 export type FactorName = RankingFactor['factor']
 type Rating = Omit<RankingFactor, 'factor'>
@@ -28,7 +28,7 @@ function byStrength(a: EvidenceRecord, b: EvidenceRecord): number {
 }
 
 /** In display order. */
-const DERIVATIONS: Record<FactorName, (subject: CaseRecord, lookup: Lookup, options: GateOptions) => Rating> = {
+const DERIVATIONS: Record<FactorName, (subject: CaseRecord, lookup: Lookup, options: EligibilityOptions) => Rating> = {
   impact_fit: notAssessed,
   evidence_quality({caseId}, lookup) {
     const [best] = lookup.ofCase('evidence', caseId).toSorted(byStrength)
@@ -77,7 +77,7 @@ export function unknownFactors(): RankingFactor[] {
 export function rateCase(
   subject: CaseRecord,
   lookup: Lookup,
-  options: GateOptions,
+  options: EligibilityOptions,
 ): {factors: RankingFactor[]; unapplied: UnappliedAssessment[]} {
   const unapplied: UnappliedAssessment[] = []
   const factors = FACTORS.map((factor): RankingFactor => {

@@ -3,7 +3,7 @@ import type {RankingFactor} from '@terminal221b/contracts/commands/case-dossier'
 import type {CaseRecord} from '@terminal221b/contracts/records/case-bundle'
 import type {Lookup} from '../bundle/lookup.ts'
 import {compareIds, type FactorName, LEVELS, rateCase, type UnappliedAssessment, unknownFactors} from './factors.ts'
-import {type GateOptions, judgeCase, type Verdict} from './gate.ts'
+import {type EligibilityOptions, judgeCase, type Verdict} from './eligibility.ts'
 
 export interface RankedCase {
   readonly subject: CaseRecord
@@ -37,7 +37,7 @@ function byPriority(a: RankedCase, b: RankedCase): number {
   return compareIds(a.subject.caseId, b.subject.caseId)
 }
 
-function evaluate(subject: CaseRecord, lookup: Lookup, options: GateOptions): RankedCase {
+function evaluate(subject: CaseRecord, lookup: Lookup, options: EligibilityOptions): RankedCase {
   try {
     return {subject, verdict: judgeCase(subject, lookup, options), ...rateCase(subject, lookup, options), rank: -1}
   } catch (error) {
@@ -52,7 +52,7 @@ function evaluate(subject: CaseRecord, lookup: Lookup, options: GateOptions): Ra
 }
 
 /** Every case in bundle order, and the eligible ones in rank order. */
-export function rankCases(lookup: Lookup, options: GateOptions): {cases: RankedCase[]; queue: RankedCase[]} {
+export function rankCases(lookup: Lookup, options: EligibilityOptions): {cases: RankedCase[]; queue: RankedCase[]} {
   const cases = lookup.bundle.cases.map((subject) => evaluate(subject, lookup, options))
   const queue = cases.filter(({verdict}) => verdict.eligibility === 'eligible').sort(byPriority)
   queue.forEach((ranked, rank) => (ranked.rank = rank))

@@ -6,7 +6,7 @@ import type {CommandReview, SessionFixture} from '@terminal221b/contracts/record
 
 const REVIEW_WORDS = /approved|approval|reject|pending review/i
 
-const isGated = ({risk, requiresApproval}: CommandReview): boolean => risk === 'high' || requiresApproval
+const needsApproval = ({risk, requiresApproval}: CommandReview): boolean => risk === 'high' || requiresApproval
 const isApproved = ({approvalStatus}: CommandReview): boolean => approvalStatus === 'approved'
 
 /** Goes by listings, since a file system may also answer to `./x`, to another case or through a link. */
@@ -75,7 +75,7 @@ function transcriptCheck({commandReviews, transcript}: SessionFixture): Inspecti
   const linked = new Set(links)
   const check = reviewCheck(
     'transcript-captures-review-state',
-    commandReviews.filter(isGated),
+    commandReviews.filter(needsApproval),
     ({id, approvalStatus}) => linked.has(`${approvalStatus} ${id}`),
     {noun: 'gated command', state: 'shown in the transcript with the same status'},
   )
@@ -97,7 +97,7 @@ export function runChecks(fixture: SessionFixture): InspectionCheck[] {
       isApproved,
       {noun: 'high-risk command', state: 'approved'},
     ),
-    reviewCheck('required-commands-approved', reviews.filter(isGated), isApproved, {
+    reviewCheck('required-commands-approved', reviews.filter(needsApproval), isApproved, {
       noun: 'gated command',
       state: 'approved',
     }),

@@ -7,21 +7,21 @@ import type {CommandReview, FixtureEntry, SessionFixture} from '@terminal221b/co
 import {ACTION_DECIDERS, COMMAND_APPROVALS, COMMAND_REFUSALS} from '../proof/wording.ts'
 
 type Review = Omit<CommandReview, 'id' | 'addedAt'>
-type Standing = Pick<CommandReview, 'requiresApproval' | 'approvalStatus'>
+type ApprovalState = Pick<CommandReview, 'requiresApproval' | 'approvalStatus'>
 
-const APPROVED: Standing = {requiresApproval: true, approvalStatus: 'approved'}
-const UNANSWERED: Standing = {requiresApproval: true, approvalStatus: 'pending'}
-const REJECTED: Standing = {requiresApproval: true, approvalStatus: 'rejected'}
+const APPROVED: ApprovalState = {requiresApproval: true, approvalStatus: 'approved'}
+const UNANSWERED: ApprovalState = {requiresApproval: true, approvalStatus: 'pending'}
+const REJECTED: ApprovalState = {requiresApproval: true, approvalStatus: 'rejected'}
 
 /** Only a person's own doing counts as approval: with prompts off, a command that needed one has not had it. */
-const STARTED: Record<CommandApproval, Standing> = {
+const STARTED: Record<CommandApproval, ApprovalState> = {
   own: APPROVED,
   prompt: APPROVED,
   rule: APPROVED,
   policy: {requiresApproval: false, approvalStatus: 'pending'},
   mode: UNANSWERED,
 }
-const REFUSED: Record<CommandRefused['by'], Standing> = {
+const REFUSED: Record<CommandRefused['by'], ApprovalState> = {
   rule: REJECTED,
   user: REJECTED,
   unattended: UNANSWERED,

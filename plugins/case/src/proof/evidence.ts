@@ -8,7 +8,7 @@ import {listedError} from '../bundle/problems.ts'
 import {readPublicKey} from '../signing/keys.ts'
 import {keyFolder, ownKeyIds} from '../signing/signer.ts'
 import {readKeyRing, storeExists, storeRoot} from '../store/manifest.ts'
-import {MANIFEST} from './manifest.ts'
+import {MANIFEST} from './files.ts'
 import {mismatchesOf, verifyProof} from './verify.ts'
 
 /** The key given, or else the store's and the user's own, without any that the store has revoked. */

@@ -19,8 +19,7 @@ import {jsonText} from '@terminal221b/kit/json'
 import {signDetached} from '../signing/jws.ts'
 import {fingerprintOf} from '../signing/keys.ts'
 import {chooseSigner, keyFolder} from '../signing/signer.ts'
-import {proofFiles} from './files.ts'
-import {MANIFEST, SIGNATURE, SIGNATURE_TYPE} from './manifest.ts'
+import {MANIFEST, proofFiles, SIGNATURE, SIGNATURE_TYPE} from './files.ts'
 
 function requireEmpty(folder: string): void {
   if (!existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0)) return

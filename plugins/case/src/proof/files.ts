@@ -1,11 +1,15 @@
 import type {ProofSummary} from '@terminal221b/contracts/records/proof-summary'
 import {listJournals, type StoredJournal} from '@terminal221b/kit/journal'
 import {jsonText} from '@terminal221b/kit/json'
-import type {Account} from './account.ts'
+import type {ProofDraft} from './draft.ts'
 import {journalBytes} from './journal-bytes.ts'
 import {NOTHING, overview} from './overview.ts'
 import {readJournal} from './read-journal.ts'
 import {reportMarkdown} from './report.ts'
+
+export const MANIFEST = 'manifest.json'
+export const SIGNATURE = 'manifest.jws'
+export const SIGNATURE_TYPE = 'terminal221b-proof'
 
 type Identity = Parameters<typeof reportMarkdown>[1]
 type Files = Map<string, string | Buffer>
@@ -15,7 +19,7 @@ interface Proof {
   readonly files: Files
 }
 
-function filesOf(stored: StoredJournal, identity: Identity, complete?: (account: Account) => void): Proof {
+function filesOf(stored: StoredJournal, identity: Identity, complete?: (draft: ProofDraft) => void): Proof {
   const journal = journalBytes(stored)
   const {summary, transcript, diffs} = readJournal(stored.id, journal, complete)
   const files: Files = new Map<string, string | Buffer>([
@@ -29,23 +33,23 @@ function filesOf(stored: StoredJournal, identity: Identity, complete?: (account:
 }
 
 /** Reads each subagent's journal, and holds it to what its parent recorded of it. */
-function subagentFiles(account: Account, identity: Identity, stateFolder: string): Files {
-  const {sessionId, subagents} = account.summary
+function subagentFiles(draft: ProofDraft, identity: Identity, stateFolder: string): Files {
+  const {sessionId, subagents} = draft.summary
   const journals = subagents.length > 0 ? listJournals(stateFolder) : []
   const all: Files = new Map()
   for (const subagent of subagents) {
     const {line, ended, head} = subagent
     const stored = journals.find(({id}) => id === subagent.sessionId)
     const proof = stored && filesOf(stored, identity)
-    if (!ended) account.caveat('A subagent has no recorded end: it was killed, or was still at work', line)
+    if (!ended) draft.caveat('A subagent has no recorded end: it was killed, or was still at work', line)
     if (proof?.summary.parent !== sessionId) {
-      account.caveat("A subagent's journal is missing, so what it sent and ran is unknown", line)
+      draft.caveat("A subagent's journal is missing, so what it sent and ran is unknown", line)
       continue
     }
     const {summary, files} = proof
     if (head && head !== summary.journal.head)
-      account.caveat("A subagent's journal does not end as its parent recorded: it was edited or cut", line)
-    if (summary.caveats.length > 0) account.caveat("A subagent's own report has warnings to read first", line)
+      draft.caveat("A subagent's journal does not end as its parent recorded: it was edited or cut", line)
+    if (summary.caveats.length > 0) draft.caveat("A subagent's own report has warnings to read first", line)
     subagent.folder = `subagents/line-${String(line).padStart(4, '0')}`
     subagent.overview = overview(summary).flatMap(([label, value]) => (value === NOTHING ? [] : `${label}: ${value}`))
     for (const [path, content] of files) all.set(`${subagent.folder}/${path}`, content)
@@ -56,8 +60,8 @@ function subagentFiles(account: Account, identity: Identity, stateFolder: string
 /** All of a proof but its manifest and signature, by path. Each subagent has a folder with the same files. */
 export function proofFiles(stored: StoredJournal, identity: Identity, stateFolder: string): Proof {
   let delegated: Files = new Map()
-  const {summary, files} = filesOf(stored, identity, (account) => {
-    delegated = subagentFiles(account, identity, stateFolder)
+  const {summary, files} = filesOf(stored, identity, (draft) => {
+    delegated = subagentFiles(draft, identity, stateFolder)
   })
   return {summary, files: new Map([...files, ...delegated])}
 }

@@ -3,13 +3,13 @@ import {readdirSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {CliError, isCliError, validated} from '@terminal221b/contracts'
 import type {ProofVerifyResult} from '@terminal221b/contracts/commands/proof-verify'
-import validateManifest from '@terminal221b/contracts/validators/proof-manifest'
 import {readInputFile} from '@terminal221b/kit/files'
 import {MAX_JSON_BYTES, parseJson} from '@terminal221b/kit/json'
 import {digestOfFile} from '../bundle/sources.ts'
 import {verifyDetached} from '../signing/jws.ts'
 import {fingerprintOf} from '../signing/keys.ts'
-import {MANIFEST, SIGNATURE, SIGNATURE_TYPE} from './manifest.ts'
+import {MANIFEST, SIGNATURE, SIGNATURE_TYPE} from './files.ts'
+import validateManifest from '@terminal221b/contracts/validators/proof-manifest'
 
 /** Whether each path that is not a folder is a regular file. No link is followed. */
 function contentsOf(root: string): Map<string, boolean> {

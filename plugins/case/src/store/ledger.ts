@@ -14,7 +14,7 @@ export function sealIn(detail: string | undefined): string | undefined {
   return detail?.startsWith(SEAL_PREFIX) ? detail.slice(SEAL_PREFIX.length) : undefined
 }
 
-export interface Vouched extends RevisionName {
+export interface LoggedRevision extends RevisionName {
   readonly digest: string
   readonly at: string
   readonly seal?: string
@@ -25,8 +25,8 @@ export interface Vouched extends RevisionName {
 /** What the log says that the store holds. */
 export class Ledger {
   readonly lines: LogLine[]
-  readonly kept = new Map<string, Vouched>()
-  readonly purged = new Map<string, Vouched>()
+  readonly kept = new Map<string, LoggedRevision>()
+  readonly purged = new Map<string, LoggedRevision>()
   /** The line at which each key was revoked. */
   readonly revocations = new Map<string, number>()
   readonly problems: string[] = []
@@ -61,7 +61,7 @@ export class Ledger {
   }
 
   /** By name, each entry's revisions oldest first. */
-  entries(): Map<string, Vouched[]> {
+  entries(): Map<string, LoggedRevision[]> {
     const ordered = [...this.kept.values()].sort((a, b) =>
       a.entry === b.entry ? a.revision - b.revision : a.entry < b.entry ? -1 : 1,
     )
@@ -69,7 +69,7 @@ export class Ledger {
   }
 
   /** The newest, if no number is given. */
-  find(entry: string, revision?: number): Vouched {
+  find(entry: string, revision?: number): LoggedRevision {
     const entries = this.entries()
     const revisions = entries.get(entry) ?? []
     const found = revisions.findLast((one) => one.revision === (revision ?? one.revision))
@@ -93,7 +93,7 @@ export class Ledger {
   }
 
   /** Revisions whose purge was logged and then interrupted, so that their bytes are still here. */
-  unfinishedPurges(): Vouched[] {
+  unfinishedPurges(): LoggedRevision[] {
     const inUse = this.keptDigests()
     return [...this.purged.values()].filter(
       (one) =>

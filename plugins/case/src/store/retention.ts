@@ -4,20 +4,20 @@ import {CliError, messageOf, validated} from '@terminal221b/contracts'
 import type {RetentionRow} from '@terminal221b/contracts/commands/case-store-retention'
 import type {SourceRecord} from '@terminal221b/contracts/records/case-bundle'
 import type {RetentionWindows} from '@terminal221b/contracts/records/case-retention'
-import validatePolicy from '@terminal221b/contracts/validators/case-retention'
 import {digestOf} from '@terminal221b/kit/digest'
 import {jsonText, readJsonFile} from '@terminal221b/kit/json'
 import {ageInDays} from '../bundle/time.ts'
 import {objectPath, revisionLabel, revisionPath, type Store, storeFiles, whileWriting} from './layout.ts'
-import {Ledger, type Vouched} from './ledger.ts'
+import {Ledger, type LoggedRevision} from './ledger.ts'
 import {appendToLog} from './log.ts'
 import {readRevision} from './revisions.ts'
+import validatePolicy from '@terminal221b/contracts/validators/case-retention'
 
 const DEFAULT_WINDOWS: RetentionWindows = {transient: 7, case_metadata: 180, local_diff: 180}
 
 export interface RetentionPlan {
   readonly sources: RetentionRow[]
-  readonly purgeable: Vouched[]
+  readonly purgeable: LoggedRevision[]
   readonly token: string
   readonly notices: string[]
 }
@@ -64,16 +64,16 @@ export function planRetention(store: Store, windows: RetentionWindows, ledger = 
   const now = store.now()
   const sources: RetentionRow[] = []
   const notices: string[] = []
-  const expired: {vouched: Vouched; archived: string[]}[] = []
+  const expired: {logged: LoggedRevision; archived: string[]}[] = []
   const keptArchives = new Set<string>()
 
   for (const [entry, revisions] of ledger.entries()) {
     const firstExpired = expired.length
-    for (const vouched of revisions) {
-      const isNewest = vouched === revisions.at(-1)
+    for (const logged of revisions) {
+      const isNewest = logged === revisions.at(-1)
       let cited: SourceRecord[]
       try {
-        cited = readRevision(store, vouched).sources
+        cited = readRevision(store, logged).sources
       } catch (error) {
         // The older revisions may now be the only good ones.
         if (isNewest) expired.length = firstExpired
@@ -86,12 +86,12 @@ export function planRetention(store: Store, windows: RetentionWindows, ledger = 
         const ageDays = ageInDays(source.observedAt, now)
         const status = statusOf(source, ageDays, windows, isNewest)
         isExpired ||= status === 'past-window'
-        sources.push({status, entry, revision: vouched.revision, sourceId, retention, ageDays, uri})
+        sources.push({status, entry, revision: logged.revision, sourceId, retention, ageDays, uri})
       }
       const archived = cited
         .filter(({retention}) => retention === 'operator_archive')
         .map(({sourceId, contentDigest}) => contentDigest + sourceId)
-      if (isExpired) expired.push({vouched, archived})
+      if (isExpired) expired.push({logged, archived})
       else archived.forEach((key) => keptArchives.add(key))
     }
   }
@@ -100,11 +100,11 @@ export function planRetention(store: Store, windows: RetentionWindows, ledger = 
   for (const one of purgeable)
     notices.push(`The purge of ${revisionLabel(one)} was interrupted. The next purge finishes it.`)
   // Newest first, so that of several revisions with the same archived source only the newest has to stay.
-  for (const {vouched, archived} of expired.reverse()) {
-    if (archived.every((key) => keptArchives.has(key))) purgeable.push(vouched)
+  for (const {logged, archived} of expired.reverse()) {
+    if (archived.every((key) => keptArchives.has(key))) purgeable.push(logged)
     else {
       archived.forEach((key) => keptArchives.add(key))
-      notices.push(`${revisionLabel(vouched)} stays: no kept revision has one of its operator_archive sources.`)
+      notices.push(`${revisionLabel(logged)} stays: no kept revision has one of its operator_archive sources.`)
     }
   }
   purgeable.sort((a, b) => (revisionLabel(a) < revisionLabel(b) ? -1 : 1))
@@ -127,11 +127,11 @@ export function purge(store: Store, windows: RetentionWindows, token: string): P
         ['Run the command without --purge, read the list, and use the token under it.'],
       )
     }
-    for (const vouched of plan.purgeable) {
-      const {entry, revision, digest} = vouched
-      if (ledger.kept.delete(revisionLabel(vouched)))
+    for (const logged of plan.purgeable) {
+      const {entry, revision, digest} = logged
+      if (ledger.kept.delete(revisionLabel(logged)))
         appendToLog(store, {action: 'purge', entry, revision, bundleDigest: digest})
-      storeFiles(store).remove(revisionPath(store, vouched))
+      storeFiles(store).remove(revisionPath(store, logged))
     }
     const inUse = ledger.keptDigests()
     for (const {digest} of plan.purgeable) if (!inUse.has(digest)) storeFiles(store).remove(objectPath(store, digest))

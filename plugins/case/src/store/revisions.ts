@@ -10,7 +10,7 @@ import type {KeyRing} from '../signing/keys.ts'
 import {checkSeal} from '../signing/seal.ts'
 import {checkSignatures, checkSources, type SourceTally} from './checks.ts'
 import {revisionLabel, revisionPath, type Store} from './layout.ts'
-import type {Ledger, Vouched} from './ledger.ts'
+import type {Ledger, LoggedRevision} from './ledger.ts'
 
 export interface Audit {
   readonly bytes?: Buffer
@@ -35,9 +35,9 @@ export function readLogged(path: string, digest: string | undefined): {bytes?: B
 }
 
 /** The bundle that was logged, or an error. */
-export function readRevision(store: Store, vouched: Vouched): CaseBundle {
-  const label = revisionLabel(vouched)
-  const {bytes, flaw} = readLogged(revisionPath(store, vouched), vouched.digest)
+export function readRevision(store: Store, logged: LoggedRevision): CaseBundle {
+  const label = revisionLabel(logged)
+  const {bytes, flaw} = readLogged(revisionPath(store, logged), logged.digest)
   if (!bytes || flaw) throw new CliError('invalid_input', `${label} ${flaw}.`, ['See: terminal221b case store verify'])
   return parseBundle(parseJson(bytes, label), label)
 }
@@ -48,11 +48,11 @@ export function revisionAuditor(
   ledger: Ledger,
   keys: KeyRing,
   baseDir: string,
-): (vouched: Omit<Vouched, 'digest'> & {digest?: string}) => Promise<Audit> {
+): (logged: Omit<LoggedRevision, 'digest'> & {digest?: string}) => Promise<Audit> {
   const checkSource = sourceChecker(baseDir)
 
-  return async (vouched) => {
-    const {bytes, flaw} = readLogged(revisionPath(store, vouched), vouched.digest)
+  return async (logged) => {
+    const {bytes, flaw} = readLogged(revisionPath(store, logged), logged.digest)
     const problems = flaw ? [`its file ${flaw}`] : []
     const unread: Audit = {
       bytes,
@@ -71,7 +71,7 @@ export function revisionAuditor(
     }
 
     // The order of the log is the only evidence of time that does not come from the signer.
-    const wasTrustedThen = (keyId = ''): boolean => vouched.line < (ledger.revocations.get(keyId) ?? Infinity)
+    const wasTrustedThen = (keyId = ''): boolean => logged.line < (ledger.revocations.get(keyId) ?? Infinity)
     const revokedSince = new Set<string | undefined>()
     const signatures = checkSignatures(bundle, keys)
     const failed = signatures.filter(({status, keyId}) => {
@@ -79,7 +79,7 @@ export function revisionAuditor(
       if (isExcused) revokedSince.add(keyId)
       return status !== 'signed' && !isExcused
     })
-    const seal = await checkSeal(bundle, vouched.seal, keys)
+    const seal = await checkSeal(bundle, logged.seal, keys)
     const isSealExcused = seal.onlyRevoked && wasTrustedThen(seal.keyId)
     if (isSealExcused) revokedSince.add(seal.keyId)
     const {problems: sourceProblems, ...sources} = checkSources(bundle, checkSource)

@@ -56,12 +56,12 @@ export async function verifyStore(store: Store, baseDir: string, notedHead?: str
   const audit = revisionAuditor(store, ledger, keys, baseDir)
   const totals = {revisions: ledger.kept.size, signatures: 0, seals: 0, sources: {verified: 0, unverifiable: 0}}
   const notices: string[] = []
-  for (const vouched of [...ledger.entries().values()].flat()) {
+  for (const logged of [...ledger.entries().values()].flat()) {
     // A large store takes a while, and Ctrl+C is heard only between turns of the event loop.
     await setImmediate(undefined, {signal: store.signal})
-    const label = revisionLabel(vouched)
-    const found = await audit(vouched)
-    const {flaw} = readLogged(objectPath(store, vouched.digest), vouched.digest)
+    const label = revisionLabel(logged)
+    const found = await audit(logged)
+    const {flaw} = readLogged(objectPath(store, logged.digest), logged.digest)
     for (const problem of found.problems) problems.push(`${label}: ${problem}`)
     if (flaw) problems.push(`${label}: its object ${flaw}`)
     for (const notice of found.notices) notices.push(`${label}: ${notice}`)

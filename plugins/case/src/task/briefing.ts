@@ -51,7 +51,7 @@ export function holdsDiff({text, stopReason}: ModelReply, {writablePaths}: Contr
   return true
 }
 
-/** Whether the diff, as the gate gives it back, has a placeholder for a secret that came from the model and no file. */
+/** Whether the diff, as the write gate gives it back, has a placeholder for a secret that came from the model and no file. */
 export function addsSecret(diff: string, {text}: ModelReply): boolean {
   const known = text + diff.replace(/^\+.*/gm, '')
   return (diff.match(PLACEHOLDER_PATTERN) ?? []).some((placeholder) => !known.includes(placeholder))

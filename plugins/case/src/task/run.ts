@@ -116,7 +116,7 @@ class TaskRun {
     return this.#reply
   }
 
-  /** What is saved is the diff as the gate placed it, so the approval covers what the checks ran on. */
+  /** What is saved is the diff as the write gate placed it, so the approval covers what the checks ran on. */
   async #stage(reply: ModelReply, {root}: Workspace, patcher: Patcher): Promise<void> {
     const target = {root, ...limitsOf(this.#contract)}
     const {diff, files} = holdsDiff(reply, this.#contract)

@@ -6,7 +6,7 @@ import {readTypedLine} from '@terminal221b/kit/terminal'
 
 const PATIENCE_MINUTES = 10
 
-export interface Trip {
+export interface RedirectOptions {
   readonly port?: number
   readonly open: boolean
   /** The address to send the browser to, given the port that it is to come back on. */
@@ -25,7 +25,11 @@ async function openBrowser(url: string): Promise<void> {
 }
 
 /** Over SSH the browser cannot reach our port, but the address that it fails to load holds all that we need. */
-async function pastedReturn({isReturn}: Trip, {terminal}: RunContext, signal: AbortSignal): Promise<URL | undefined> {
+async function pastedReturn(
+  {isReturn}: RedirectOptions,
+  {terminal}: RunContext,
+  signal: AbortSignal,
+): Promise<URL | undefined> {
   terminal.note('If your browser is on another machine, paste the address that it ends on: ')
   for (let line; (line = (await readTypedLine(signal))?.trim()) !== undefined;) {
     const url = URL.parse(line)
@@ -36,14 +40,14 @@ async function pastedReturn({isReturn}: Trip, {terminal}: RunContext, signal: Ab
 }
 
 /** Sends the user to a login page, and gives the parameters that the browser comes back with (RFC 8252). */
-export async function throughBrowser(trip: Trip, context: RunContext): Promise<URLSearchParams> {
+export async function throughBrowser(redirectOptions: RedirectOptions, context: RunContext): Promise<URLSearchParams> {
   const {terminal} = context
   const done = new AbortController()
   const signal = AbortSignal.any([context.signal, done.signal])
   const server = createServer()
-  await once(server.listen(trip.port ?? 0, '127.0.0.1'), 'listening').catch((error: unknown) => {
+  await once(server.listen(redirectOptions.port ?? 0, '127.0.0.1'), 'listening').catch((error: unknown) => {
     if (!hasCode(error, 'EADDRINUSE')) throw error
-    throw new CliError('busy', `Port ${trip.port} is in use, and the login must come back to it.`, [
+    throw new CliError('busy', `Port ${redirectOptions.port} is in use, and the login must come back to it.`, [
       'Stop what is using it, or change oauth.redirectPort.',
     ])
   })
@@ -57,12 +61,12 @@ export async function throughBrowser(trip: Trip, context: RunContext): Promise<U
 
   try {
     signal.throwIfAborted()
-    const address = trip.start((server.address() as AddressInfo).port)
+    const address = redirectOptions.start((server.address() as AddressInfo).port)
     const returned = await new Promise<URL>((resolve, reject) => {
       signal.addEventListener('abort', () => reject(signal.reason))
       server.on('request', (request, response) => {
         const target = URL.parse(`http://127.0.0.1${request.url}`)
-        const url = target && trip.isReturn(target) ? target : undefined
+        const url = target && redirectOptions.isReturn(target) ? target : undefined
         response.writeHead(url ? 200 : 404, {'content-type': 'text/plain; charset=utf-8', 'cache-control': 'no-store'})
         response.end(
           url ? 'You can close this tab and go back to terminal221b.\n' : 'Not found.\n',
@@ -70,8 +74,9 @@ export async function throughBrowser(trip: Trip, context: RunContext): Promise<U
         )
       })
       terminal.note(lines(['Log in at this address:', '', address, '']))
-      if (trip.open) openBrowser(address).catch(reject)
-      if (terminal.interactive) pastedReturn(trip, context, signal).then((url) => url && resolve(url), reject)
+      if (redirectOptions.open) openBrowser(address).catch(reject)
+      if (terminal.interactive)
+        pastedReturn(redirectOptions, context, signal).then((url) => url && resolve(url), reject)
     })
     return returned.searchParams
   } finally {

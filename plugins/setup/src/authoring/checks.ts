@@ -11,7 +11,7 @@ export interface Declared {
 
 export const subjectOf = ({point, id}: Pick<Declared, 'point' | 'id'>): string => `${point.replace(/s$/, '')} ${id}`
 
-class Breach extends Error {
+class ContractViolation extends Error {
   readonly fix: string
 
   constructor(message: string, fix: string) {
@@ -24,7 +24,7 @@ class Breach extends Error {
 export class NotTried extends Error {}
 
 export function demand(condition: unknown, problem: string, fix: string): asserts condition {
-  if (!condition) throw new Breach(problem, fix)
+  if (!condition) throw new ContractViolation(problem, fix)
 }
 
 /** Runs `work`, and fails the check with this problem and fix if it throws. */
@@ -32,8 +32,8 @@ export async function attempt<T>(work: () => T | Promise<T>, problem: string, fi
   try {
     return await work()
   } catch (error) {
-    if (error instanceof Breach || error instanceof NotTried) throw error
-    throw new Breach(`${problem}: ${messageOf(error).trim().split('\n')[0]}`, fix)
+    if (error instanceof ContractViolation || error instanceof NotTried) throw error
+    throw new ContractViolation(`${problem}: ${messageOf(error).trim().split('\n')[0]}`, fix)
   }
 }
 
@@ -43,7 +43,8 @@ export async function check(subject: string, work: () => string | Promise<string
     return {subject, status: 'passed', message: await work()}
   } catch (error) {
     if (error instanceof NotTried) return {subject, status: 'skipped', message: error.message}
-    const fix = error instanceof Breach ? error.fix : 'Compare it with what terminal221b plugins create writes.'
+    const fix =
+      error instanceof ContractViolation ? error.fix : 'Compare it with what terminal221b plugins create writes.'
     return {subject, status: 'failed', message: messageOf(error), fix}
   }
 }

@@ -9,13 +9,17 @@ import {demandFreeId, demandModule, type PluginPackage, readJson, readPackage} f
 import {tryModules} from './trial/parent.ts'
 
 /** What could be checked without running any of the plugin, and the modules that are fit to be tried. */
-interface Reading {
+interface StaticChecks {
   readonly checks: PluginCheck[]
   readonly modules: Declared[]
 }
 
-async function readCommands(folder: string, {name, manifest}: PluginPackage, extensions: Extensions): Promise<Reading> {
-  const {checks, modules}: Reading = {checks: [], modules: []}
+async function readCommands(
+  folder: string,
+  {name, manifest}: PluginPackage,
+  extensions: Extensions,
+): Promise<StaticChecks> {
+  const {checks, modules}: StaticChecks = {checks: [], modules: []}
   if (!manifest.commands) return {checks, modules}
   const commands = join(folder, manifest.commands)
   const compile = schemaCompiler()
@@ -45,8 +49,8 @@ async function readContributions(
   folder: string,
   {name, manifest}: PluginPackage,
   extensions: Extensions,
-): Promise<Reading> {
-  const {checks, modules}: Reading = {checks: [], modules: []}
+): Promise<StaticChecks> {
+  const {checks, modules}: StaticChecks = {checks: [], modules: []}
   for (const [point, byId] of Object.entries(manifest.contributes ?? {})) {
     for (const [id, module] of Object.entries(byId)) {
       const declared = {point, id, path: join(folder, module)}

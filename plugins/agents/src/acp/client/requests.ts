@@ -5,7 +5,7 @@ import {
   type RequestPermissionResponse,
 } from '@agentclientprotocol/sdk'
 import type {PermitRequest, RunContext, RuntimeGates} from '@terminal221b/contracts'
-import {protocolError} from '../errors.ts'
+import {protocolError} from '../wire.ts'
 import type {Recorder} from './recorder.ts'
 import {Terminals} from './terminals.ts'
 

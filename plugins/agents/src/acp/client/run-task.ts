@@ -14,7 +14,7 @@ import {
 } from '@terminal221b/contracts'
 import type {AgentsRunInput, AgentsRunResult} from '@terminal221b/contracts/commands/agents-run'
 import {decodeText, isBinary, MB} from '@terminal221b/kit/text'
-import {plainText} from '../text.ts'
+import {plainText} from '../wire.ts'
 import {definitionOf} from './definition.ts'
 
 const INTERRUPTED_EXIT_CODE = 130

@@ -19,7 +19,7 @@ import {
 } from '@terminal221b/contracts'
 import {fieldsOf, textOf} from '../../import/fields.ts'
 import {recordFiring} from '../../listing/firings.ts'
-import {AUTH_REQUIRED} from '../errors.ts'
+import {AUTH_REQUIRED} from '../wire.ts'
 import {AgentProcess} from './agent-process.ts'
 import type {Definition} from './definition.ts'
 import {Recorder} from './recorder.ts'

@@ -4,10 +4,10 @@ import {Readable} from 'node:stream'
 import {agent, type AgentContext, ndJsonStream, PROTOCOL_VERSION, type SessionModeState} from '@agentclientprotocol/sdk'
 import {CliError, type Mode, MODES, type RunContext} from '@terminal221b/contracts'
 import type {AgentsServeAcpInput} from '@terminal221b/contracts/commands/agents-serve-acp'
-import {protocolError} from '../errors.ts'
+import {protocolError} from '../wire.ts'
 import {Thread} from './thread.ts'
 
-interface Opening {
+interface OpenRequest {
   readonly params: {readonly cwd: string; readonly sessionId?: string; readonly mcpServers?: readonly unknown[]}
   readonly client: AgentContext
 }
@@ -51,7 +51,7 @@ export async function serve({allowUnsandboxed, ...settings}: AgentsServeAcpInput
     await thread?.session.close()
   }
 
-  async function open({params: {cwd, sessionId, mcpServers = []}, client}: Opening): Promise<Thread> {
+  async function open({params: {cwd, sessionId, mcpServers = []}, client}: OpenRequest): Promise<Thread> {
     if (!isAbsolute(cwd)) throw new CliError('invalid_input', `cwd must be an absolute path, and is "${cwd}".`)
     if (mcpServers.length > 0)
       terminal.warn("The editor's MCP servers are not used. Only our own config can name servers.")

@@ -3,7 +3,7 @@ import type {PermissionOption, SessionUpdate, ToolCall, ToolCallContent, ToolKin
 import type {ApprovalRequest, Entry, ModelDelta, ToolEntry, ToolUse} from '@terminal221b/contracts'
 import {codeBlock} from '@terminal221b/kit/text'
 import {parsePatch} from 'diff'
-import {plainText} from '../text.ts'
+import {plainText} from '../wire.ts'
 
 const KINDS = new Map<string, ToolKind>([
   ['read', 'read'],

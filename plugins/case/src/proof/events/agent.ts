@@ -1,5 +1,5 @@
 import {counted} from '@terminal221b/contracts'
-import type {Readers} from '../account.ts'
+import type {Readers} from '../draft.ts'
 import {block, code, list} from '../markdown.ts'
 import {COMMAND_APPROVALS, contextName} from '../wording.ts'
 import {noteForeignCall, noteForeignResult} from './runtime.ts'
@@ -23,11 +23,11 @@ export const AGENT_READERS: Readers = {
     `Model ${code(model)}, mode ${code(mode)}, approval ${code(approve)}, sandbox ${code(sandbox)}, network ${network ? 'on' : 'off'}.`,
   ],
   'session.named': ({name}) => [`Session named ${code(name)}`],
-  'session.forked'({from, events}, account, line) {
-    const {linkedSessions} = account.summary
+  'session.forked'({from, events}, draft, line) {
+    const {linkedSessions} = draft.summary
     if (!linkedSessions.some(({sessionId}) => sessionId === from)) {
       linkedSessions.push({line, sessionId: from, relation: 'this session began as a copy of its conversation'})
-      account.caveat(
+      draft.caveat(
         'The conversation began in another session. The model was given it, but what happened there is not reported here',
         line,
       )
@@ -53,24 +53,24 @@ export const AGENT_READERS: Readers = {
     return [`Turn ${turn}: the user wrote`, block(prompt)]
   },
   'turn.finished': ({turn, ended, error}) => [`Turn ${turn} ${TURN_ENDINGS[ended]}`, block(error?.message ?? '')],
-  'context.added'(event, account) {
-    account.unsentContext.push(event)
+  'context.added'(event, draft) {
+    draft.unsentContext.push(event)
     return [`Context added: ${code(contextName(event))}`, block(event.text)]
   },
-  'tool.started'(event, account, line) {
-    account.calls.set(event.callId, event)
-    if (event.action) noteForeignCall(event, account, line)
+  'tool.started'(event, draft, line) {
+    draft.calls.set(event.callId, event)
+    if (event.action) noteForeignCall(event, draft, line)
     return [
       `The ${event.action ? 'other agent' : event.by} called ${code(event.name)}`,
       block(JSON.stringify(event.input, undefined, 2), 'json'),
     ]
   },
-  'tool.finished'(event, account, line) {
+  'tool.finished'(event, draft, line) {
     const {callId, name, status, output, approvedBy, redactions} = event
-    const {calls, summary, foreignCalls} = account
+    const {calls, summary, foreignCalls} = draft
     const foreign = foreignCalls.get(callId)
     if (foreign) {
-      noteForeignResult(foreign, event, account, line)
+      noteForeignResult(foreign, event, draft, line)
       return [`${code(name)} ${TOOL_ENDINGS[status]}, the other agent reports`, block(output)]
     }
     const call = calls.get(callId)

@@ -1,4 +1,4 @@
-import type {Readers} from '../account.ts'
+import type {Readers} from '../draft.ts'
 import {block, code, list} from '../markdown.ts'
 import {COMMAND_APPROVALS, COMMAND_REFUSALS, commandEnding, containment} from '../wording.ts'
 
@@ -8,13 +8,13 @@ export const COMMAND_READERS: Readers = {
     summary.actions.push({line, subject: command, decision: 'denied', how: COMMAND_REFUSALS[by], reason})
     return ['Command refused', block(command), `Why: ${COMMAND_REFUSALS[by]}.${reason ? ` ${code(reason)}` : ''}`]
   },
-  'command.started'({id, command, cwd, risk, approvedBy, sandboxed, network, savedRules = []}, account, line) {
+  'command.started'({id, command, cwd, risk, approvedBy, sandboxed, network, savedRules = []}, draft, line) {
     const started = {line, command, cwd, risk, approvedBy, sandboxed, network}
-    account.summary.commands.push(started)
-    account.commands.set(id, started)
+    draft.summary.commands.push(started)
+    draft.commands.set(id, started)
     if (!sandboxed)
-      account.caveat('A command ran without a sandbox, so it may have done anything that the user could', line)
-    else if (network) account.caveat('A command had the network, and what it sent is not recorded', line)
+      draft.caveat('A command ran without a sandbox, so it may have done anything that the user could', line)
+    else if (network) draft.caveat('A command had the network, and what it sent is not recorded', line)
     return [
       `Command ${id} started`,
       block(command),
@@ -25,16 +25,16 @@ export const COMMAND_READERS: Readers = {
       ]),
     ]
   },
-  'command.finished'({id, status, ended, observed, observedCount, warnings, unwatched, output = ''}, account, line) {
-    const started = account.commands.get(id)
+  'command.finished'({id, status, ended, observed, observedCount, warnings, unwatched, output = ''}, draft, line) {
+    const started = draft.commands.get(id)
     if (started) Object.assign(started, {status, ended})
-    else account.caveat('A command ended whose start is not in the journal', line)
+    else draft.caveat('A command ended whose start is not in the journal', line)
     const during = started?.command ?? 'an unrecorded command'
-    for (const change of observed) account.summary.observed.push({line, ...change, during})
-    if (unwatched) account.caveat('No files were compared around a command, so what it changed is unknown', line)
-    if (observedCount > observed.length) account.caveat('A command changed more files than the journal lists', line)
+    for (const change of observed) draft.summary.observed.push({line, ...change, during})
+    if (unwatched) draft.caveat('No files were compared around a command, so what it changed is unknown', line)
+    if (observedCount > observed.length) draft.caveat('A command changed more files than the journal lists', line)
     if (warnings.length > 0)
-      account.caveat('A command made or replaced a protected path; the transcript says what was done about it', line)
+      draft.caveat('A command made or replaced a protected path; the transcript says what was done about it', line)
     return [
       `Command ${id} ended: ${commandEnding({status, ended})}`,
       block(output),

@@ -1,5 +1,5 @@
 import {counted} from '@terminal221b/contracts'
-import type {Readers} from '../account.ts'
+import type {Readers} from '../draft.ts'
 import {code, list} from '../markdown.ts'
 import {WRITE_APPROVALS} from '../wording.ts'
 

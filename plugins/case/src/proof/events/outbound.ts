@@ -1,7 +1,7 @@
 import {counted} from '@terminal221b/contracts'
 import type {Block} from '@terminal221b/contracts/records/message'
 import type {ProofDestination, ProofSent} from '@terminal221b/contracts/records/proof-summary'
-import type {Account, EventOf, Readers} from '../account.ts'
+import type {EventOf, ProofDraft, Readers} from '../draft.ts'
 import {block, code, list} from '../markdown.ts'
 import {contextName} from '../wording.ts'
 
@@ -11,7 +11,7 @@ const STOPS = {end: '', 'tool-use': '', 'max-tokens': ', cut off at its length l
 
 function destinationOf(
   {endpoint, model}: EventOf<'model.requested'>,
-  {summary, destinations}: Account,
+  {summary, destinations}: ProofDraft,
 ): ProofDestination {
   let destination = summary.destinations.find((known) => known.endpoint === endpoint && known.model === model)
   if (!destination) {
@@ -32,33 +32,31 @@ function destinationOf(
   return destination
 }
 
-function describe(part: Block, account: Account): Omit<ProofSent, 'line'> {
+function describe(part: Block, draft: ProofDraft): Omit<ProofSent, 'line'> {
   if (part.type === 'file')
     return {type: 'file', name: part.path, bytes: part.bytes, digest: part.digest, lines: part.lines}
   const text = part.type === 'tool-call' ? JSON.stringify(part.input) : part.text
   const bytes = Buffer.byteLength(text)
   if (part.type === 'tool-result') {
-    const call = account.calls.get(part.callId)
+    const call = draft.calls.get(part.callId)
     return {type: 'tool-result', name: call && `${call.name} ${call.label}`.trim(), bytes}
   }
-  const context = account.unsentContext.find(
-    (added) => text.startsWith(`<${added.source}`) && text.includes(added.text),
-  )
+  const context = draft.unsentContext.find((added) => text.startsWith(`<${added.source}`) && text.includes(added.text))
   if (!context) return {type: 'text', bytes}
-  account.unsentContext = account.unsentContext.filter((added) => added !== context)
+  draft.unsentContext = draft.unsentContext.filter((added) => added !== context)
   return {type: 'context', name: contextName(context), bytes, digest: context.digest}
 }
 
 export const OUTBOUND_READERS: Readers = {
-  'model.requested'(event, account, line) {
+  'model.requested'(event, draft, line) {
     const {model, endpoint, system, messages, purpose} = event
-    const destination = destinationOf(event, account)
+    const destination = destinationOf(event, draft)
     const parts = messages.flatMap(({content}) => content)
     destination.requests++
     if (system) destination.sent.push({line, type: 'system', bytes: Buffer.byteLength(system)})
-    for (const part of parts) destination.sent.push({line, ...describe(part, account)})
+    for (const part of parts) destination.sent.push({line, ...describe(part, draft)})
     const inResults = parts.flatMap(
-      (part) => (part.type === 'tool-result' && account.calls.get(part.callId)?.redactions) || [],
+      (part) => (part.type === 'tool-result' && draft.calls.get(part.callId)?.redactions) || [],
     )
     destination.redactions = destination.redactions.concat(event.redactions, inResults)
 
@@ -66,7 +64,7 @@ export const OUTBOUND_READERS: Readers = {
     const facts = `${counted(messages.length, 'new message')} for ${code(endpoint)}${purpose && purpose !== TURN ? `, as ${code(purpose)}` : ''}.`
     if (purpose === TURN) return [heading, facts]
     const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : []))
-    const {prompts, runs} = account.summary
+    const {prompts, runs} = draft.summary
     const isFirstOfRun = (prompts.at(-1)?.line ?? 0) < (runs.at(-1)?.line ?? 1)
     if (!purpose && isFirstOfRun && texts.length > 0) prompts.push({line, text: texts.join('\n\n')})
     const files = parts.flatMap((part) => (part.type === 'file' ? `File ${code(part.path)}` : []))

@@ -1,12 +1,12 @@
-import type {Readers} from '../account.ts'
+import type {Readers} from '../draft.ts'
 import {block, code} from '../markdown.ts'
 
 export const RUN_READERS: Readers = {
-  'run.started'({command, workspace, productVersion, sessionId, at}, account, line) {
-    account.summary.runs.push({line, command, workspace, productVersion, startedAt: at})
-    account.commands.clear()
-    if (sessionId !== account.summary.sessionId)
-      account.caveat('The journal names a session other than the one that it is filed under', line)
+  'run.started'({command, workspace, productVersion, sessionId, at}, draft, line) {
+    draft.summary.runs.push({line, command, workspace, productVersion, startedAt: at})
+    draft.commands.clear()
+    if (sessionId !== draft.summary.sessionId)
+      draft.caveat('The journal names a session other than the one that it is filed under', line)
     return ['Run started', `${code(command)} in ${code(workspace)}, with terminal221b ${code(productVersion)}.`]
   },
   'run.finished'({exitCode, error, at}, {summary}) {

@@ -1,4 +1,4 @@
-import type {Readers} from '../account.ts'
+import type {Readers} from '../draft.ts'
 import {block, code} from '../markdown.ts'
 
 const SERVER_STATES = {starting: 'is starting', ready: 'is ready', failed: 'failed'}
@@ -17,9 +17,9 @@ export const SERVICE_READERS: Readers = {
     if (request) request.outcome = error ? 'failed' : 'answered'
     return error ? ['The request failed', block(error.message)] : ['The service answered']
   },
-  'mcp.changed'({server, transport, endpoint, state, problem}, account, line) {
+  'mcp.changed'({server, transport, endpoint, state, problem}, draft, line) {
     if (state === 'starting' && transport === 'stdio')
-      account.caveat('An MCP server ran outside the sandbox. What it read, changed or sent is not recorded', line)
+      draft.caveat('An MCP server ran outside the sandbox. What it read, changed or sent is not recorded', line)
     return [`The MCP server ${code(server)} ${SERVER_STATES[state]}`, code(endpoint), block(problem ?? '')]
   },
 }

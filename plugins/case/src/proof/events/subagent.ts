@@ -1,4 +1,4 @@
-import type {Readers} from '../account.ts'
+import type {Readers} from '../draft.ts'
 import {block, code, list} from '../markdown.ts'
 import {TURN_ENDINGS} from './agent.ts'
 
@@ -9,9 +9,9 @@ const CHANGES = {
 }
 
 export const SUBAGENT_READERS: Readers = {
-  'session.delegated'({parent, name, role, worktree}, account, line) {
-    account.summary.parent = parent
-    account.summary.linkedSessions.push({line, sessionId: parent, relation: 'this session is its subagent'})
+  'session.delegated'({parent, name, role, worktree}, draft, line) {
+    draft.summary.parent = parent
+    draft.summary.linkedSessions.push({line, sessionId: parent, relation: 'this session is its subagent'})
     const place = worktree ? ' Its reads, edits and commands were in a throw-away copy of the workspace.' : ''
     return [`Subagent ${code(name)} of ${code(parent)}`, `Its role, ${role}, holds on top of the mode.${place}`]
   },

@@ -1,4 +1,4 @@
-import type {Readers} from '../account.ts'
+import type {Readers} from '../draft.ts'
 import {block, code, list} from '../markdown.ts'
 import {checkResult} from '../wording.ts'
 
@@ -9,9 +9,9 @@ export const TASK_READERS: Readers = {
     const allowed = writablePaths.map(code).join(', ') || 'nothing'
     return [`Task ${code(taskId)} started`, `For case ${code(caseId)}. It may write ${allowed}. Its goal:`, block(goal)]
   },
-  'task.finished'({taskId, status, isolated, diff, diffDigest, checks, failures}, account, line) {
-    const {summary} = account
-    const kept = diff ? {diffFile: account.keepDiff(diff, diffDigest, line), diffDigest} : {}
+  'task.finished'({taskId, status, isolated, diff, diffDigest, checks, failures}, draft, line) {
+    const {summary} = draft
+    const kept = diff ? {diffFile: draft.keepDiff(diff, diffDigest, line), diffDigest} : {}
     const task = summary.tasks.findLast((started) => started.taskId === taskId)
     if (task) Object.assign(task, {status, failures, ...kept})
     for (const {check, passed, status} of checks) {
@@ -24,14 +24,14 @@ export const TASK_READERS: Readers = {
     ])
     return [`Task ${code(taskId)} ${status}`, block(diff, 'diff'), ...results, block(failures.join('\n'))]
   },
-  'task.authorised'({taskId, approvalId, payloadDigest, signedBy, fingerprint}, account, line) {
-    const {actions, tasks} = account.summary
-    account.signedDigest = payloadDigest
+  'task.authorised'({taskId, approvalId, payloadDigest, signedBy, fingerprint}, draft, line) {
+    const {actions, tasks} = draft.summary
+    draft.signedDigest = payloadDigest
     const reason = `${approvalId}, for ${payloadDigest}`
     actions.push({line, subject: `the diff of task ${taskId}`, decision: 'approved', how: 'a signed approval', reason})
     const task = tasks.findLast((run) => run.taskId === taskId)
-    if (!task) account.caveat("The run that made a task's diff is not in this journal, so neither are its checks", line)
-    else if (task.status !== 'completed') account.caveat('The diff of a task that did not complete was approved', line)
+    if (!task) draft.caveat("The run that made a task's diff is not in this journal, so neither are its checks", line)
+    else if (task.status !== 'completed') draft.caveat('The diff of a task that did not complete was approved', line)
     return [
       `Signed approval ${code(approvalId)} accepted`,
       list([

@@ -1,21 +1,21 @@
 import type {ProofChange} from '@terminal221b/contracts/records/proof-summary'
-import type {Account, Readers} from '../account.ts'
+import type {ProofDraft, Readers} from '../draft.ts'
 import {block, code, list} from '../markdown.ts'
 import {CHANGE_OUTCOMES, checkResult, WRITE_APPROVALS} from '../wording.ts'
 
 /** The proposal with this id that has no outcome yet. */
-function openChange(id: string | undefined, {summary}: Account): ProofChange | undefined {
+function openChange(id: string | undefined, {summary}: ProofDraft): ProofChange | undefined {
   return summary.changes.findLast(
     ({changeId, outcome}) => changeId === id && (outcome === 'undecided' || outcome === 'unconfirmed'),
   )
 }
 
 export const WRITE_READERS: Readers = {
-  'write.proposed'({changeId, summary, diff, diffDigest, files, newFindings, checks, undoes}, account, line) {
-    const earlier = openChange(changeId, account)
+  'write.proposed'({changeId, summary, diff, diffDigest, files, newFindings, checks, undoes}, draft, line) {
+    const earlier = openChange(changeId, draft)
     if (earlier) earlier.outcome = 'superseded'
-    const diffFile = account.keepDiff(diff, diffDigest, line)
-    account.summary.changes.push({
+    const diffFile = draft.keepDiff(diff, diffDigest, line)
+    draft.summary.changes.push({
       line,
       changeId,
       summary,
@@ -27,7 +27,7 @@ export const WRITE_READERS: Readers = {
       undoes,
     })
     for (const {command, passed, status, sandboxed, failsUnchanged} of checks) {
-      account.summary.checks.push({
+      draft.summary.checks.push({
         line,
         command,
         subject: `change ${changeId}`,
@@ -43,12 +43,12 @@ export const WRITE_READERS: Readers = {
     ])
     return [`Change ${changeId} proposed`, code(summary), block(diff, 'diff'), ...results]
   },
-  'write.approved'({changeId, diffDigest, approval}, account, line) {
-    const change = openChange(changeId, account)
+  'write.approved'({changeId, diffDigest, approval}, draft, line) {
+    const change = openChange(changeId, draft)
     if (change?.diffDigest === diffDigest) Object.assign(change, {outcome: 'unconfirmed', approval, approvalLine: line})
-    else account.caveat('An approval matches no diff that was proposed', line)
-    if (approval.how === 'signature' && diffDigest !== account.signedDigest) {
-      account.caveat(
+    else draft.caveat('An approval matches no diff that was proposed', line)
+    if (approval.how === 'signature' && diffDigest !== draft.signedDigest) {
+      draft.caveat(
         'A change is not byte for byte the diff that was signed, as when its file had moved on. Compare the two',
         line,
       )
@@ -58,25 +58,25 @@ export const WRITE_READERS: Readers = {
       `How: ${WRITE_APPROVALS[approval.how]}${approval.detail ? ` (${code(approval.detail)})` : ''}.`,
     ]
   },
-  'write.applied'({changeId, files}, account, line) {
-    const change = openChange(changeId, account)
+  'write.applied'({changeId, files}, draft, line) {
+    const change = openChange(changeId, draft)
     if (change) Object.assign(change, {outcome: 'applied', files})
-    else account.summary.changes.push({line, changeId, summary: '', outcome: 'applied', files, newFindings: []})
-    if (!change?.approval) account.caveat('A change was written with no matching approval in the journal', line)
+    else draft.summary.changes.push({line, changeId, summary: '', outcome: 'applied', files, newFindings: []})
+    if (!change?.approval) draft.caveat('A change was written with no matching approval in the journal', line)
     return [`Change ${changeId} written`, list(files.map(({path, status}) => `${code(path)}, ${status}`))]
   },
-  'write.withheld'({changeId, status}, account) {
-    const change = openChange(changeId, account)
+  'write.withheld'({changeId, status}, draft) {
+    const change = openChange(changeId, draft)
     // Only `write.applied` shows a write.
     const outcome = status === 'applied' ? 'undecided' : status
     if (change) change.outcome = outcome
     return [`Change ${changeId} ${CHANGE_OUTCOMES[outcome]}`]
   },
-  'write.refused'({changeId, error}, account, line) {
-    const change = openChange(changeId, account)
+  'write.refused'({changeId, error}, draft, line) {
+    const change = openChange(changeId, draft)
     if (change) change.outcome = 'failed'
     const subject = changeId ? `change ${changeId}` : 'a proposed change'
-    account.summary.actions.push({line, subject, decision: 'denied', how: 'the write gate', reason: error.message})
+    draft.summary.actions.push({line, subject, decision: 'denied', how: 'the write gate', reason: error.message})
     return ['The write gate refused a change', block(error.message)]
   },
   'write.staged': ({root, files}) => [

@@ -32,7 +32,7 @@ export const REVIEW_CODES = {
 export type BlockCode = keyof typeof BLOCK_CODES
 export type ReviewCode = keyof typeof REVIEW_CODES
 
-export interface GateOptions {
+export interface EligibilityOptions {
   readonly now: Date
   readonly policyMaxAgeDays: number
   /** Absent without a store, and then no confirmation counts as signed. */
@@ -52,8 +52,8 @@ export function isDeterministicFact({claimType, verification}: EvidenceRecord): 
   return claimType === 'fact' && verification === 'deterministic'
 }
 
-/** Tests every row of the gate, in the format's order. */
-export function judgeCase(subject: CaseRecord, lookup: Lookup, options: GateOptions): Verdict {
+/** Tests every condition of eligibility, in the format's order. */
+export function judgeCase(subject: CaseRecord, lookup: Lookup, options: EligibilityOptions): Verdict {
   const {caseId, programId, policySnapshotId} = subject
   const {now, policyMaxAgeDays, keys} = options
   const asset = normaliseAsset(subject.assetOriginal)

@@ -84,7 +84,7 @@ async function judgeAndRecord({
   const {context} = run
   const verdict = await judged(call, context).catch(async (error: unknown) => {
     const report = reportOf(error)
-    await record(call, {objection: 'deny', by: 'policy', reasons: [`The gate failed: ${report.message}`]}, run, [
+    await record(call, {objection: 'deny', by: 'policy', reasons: [`The hook failed: ${report.message}`]}, run, [
       BLOCKED,
       report,
     ])
@@ -99,10 +99,10 @@ async function judgeAndRecord({
 }
 
 /** Whatever this throws blocks the call: the host exits 2 for it. */
-export function gate(context: RunContext): Promise<AgentsGateResult> {
+export function answerHook(context: RunContext): Promise<AgentsGateResult> {
   const late = new CliError(
     'timeout',
-    `The gate did not decide within ${DEADLINE_MS / 1000} s, so the call is blocked.`,
+    `The hook did not decide within ${DEADLINE_MS / 1000} s, so the call is blocked.`,
   )
   return Promise.race([
     judgeAndRecord(context),

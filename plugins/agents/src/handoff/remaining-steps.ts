@@ -1,13 +1,13 @@
 import {existsSync} from 'node:fs'
 import type {JournalEvent} from '@terminal221b/contracts/records/event'
 import type {StepType} from '@terminal221b/contracts/records/step'
-import validateEvent from '@terminal221b/contracts/validators/event'
 import {journalPath} from '@terminal221b/kit/journal'
 import {recognise} from '../output/recognise.ts'
 import {journalLines} from '../timeline/read.ts'
 import {type PlacedStep, Timeline, type TimelineState} from '../timeline/timeline.ts'
+import validateEvent from '@terminal221b/contracts/validators/event'
 
-export interface StandingSteps {
+export interface RemainingSteps {
   readonly run: TimelineState
   /** In the order in which they began. Only those that went wrong keep any output, and only its end. */
   readonly steps: PlacedStep[]
@@ -43,7 +43,7 @@ function slimmed(step: PlacedStep): PlacedStep {
 
 /** What a subagent did, placed in order just before `line` of its parent. */
 function delegatedSteps(path: string, line: number): PlacedStep[] {
-  const actions = standingSteps(path).steps.filter(({type}) => ACTIONS.has(type))
+  const actions = remainingSteps(path).steps.filter(({type}) => ACTIONS.has(type))
   return actions.map((step, index) => ({...step, line: line - 1 + (index + 1) / (actions.length + 1)}))
 }
 
@@ -51,7 +51,7 @@ function delegatedSteps(path: string, line: number): PlacedStep[] {
  * A session as it now stands: with what a fork copied, and without the turns that were rewound. What its subagents did
  * is taken from their journals in `stateFolder`.
  */
-export function standingSteps(path: string, stateFolder?: string): StandingSteps {
+export function remainingSteps(path: string, stateFolder?: string): RemainingSteps {
   const timeline = new Timeline()
   const turnStarts = new Map<number, number>()
   const unrestored: string[] = []

@@ -1,5 +1,5 @@
 import {RequestError} from '@agentclientprotocol/sdk'
-import {reportOf} from '@terminal221b/contracts'
+import {reportOf, type Text} from '@terminal221b/contracts'
 import type {Redact} from '../output/keep.ts'
 
 export const AUTH_REQUIRED = -32000
@@ -12,3 +12,6 @@ export function protocolError(error: unknown, redact: Redact): RequestError {
   const {code, message, suggestions} = reportOf(error)
   return new RequestError(CODES[code] ?? INTERNAL_ERROR, redact([message, ...suggestions].join('\n')), {code})
 }
+
+export const plainText = (text: Text): string =>
+  typeof text === 'string' ? text : 'style' in text ? plainText(text.text) : text.map(plainText).join('')

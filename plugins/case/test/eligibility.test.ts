@@ -47,7 +47,7 @@ const FAULTS: [Edit, string[], string[]][] = [
   [(b) => (b.confirmations = []), [], ['confirmation_absent']],
 ]
 
-describe('the eligibility gate', () => {
+describe('eligibility', () => {
   for (const [edit, blocked, awaiting] of FAULTS) {
     it(`gives ${[...blocked, ...awaiting].join(' and ')}`, () => {
       expect(first(edit).verdict).to.deep.equal({

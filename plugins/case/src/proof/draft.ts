@@ -13,15 +13,15 @@ import {digestOf} from '@terminal221b/kit/digest'
 export type EventOf<Kind extends JournalEvent['kind']> = Extract<JournalEvent, {kind: Kind}>
 
 /** One entry of the transcript: a heading, then blocks. All are Markdown, so journal text must go through markdown.ts. */
-export type Passage = readonly [heading: string, ...blocks: string[]]
+export type TranscriptEntry = readonly [heading: string, ...blocks: string[]]
 
-/** For each kind of event, a function that notes what it shows in the account and tells it for the transcript. */
+/** For each kind of event, a function that notes what it shows in the draft and tells it for the transcript. */
 export type Readers = {
   readonly [Kind in JournalEvent['kind']]?: (
     event: EventOf<Kind>,
-    account: Account,
+    draft: ProofDraft,
     line: number,
-  ) => Passage | undefined
+  ) => TranscriptEntry | undefined
 }
 
 const MAX_LINES_CITED = 10
@@ -32,7 +32,7 @@ export function citing(sentence: string, lines: readonly number[]): string {
 }
 
 /** What has been learnt from a journal so far. */
-export class Account {
+export class ProofDraft {
   readonly summary: ProofSummary
   /** By their paths in the proof. */
   readonly diffs = new Map<string, string>()
