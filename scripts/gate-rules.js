@@ -28,8 +28,9 @@ export const POWERS = {
       ...kit('scanning/isolation/parent', 'threads'),
       ...host('completions/follow'),
       ...plugin('setup', 'authoring/trial/parent', 'guide/guide'),
-      // The package manager's index, and the browser for logging in.
-      ...plugin('setup', 'toolchain/plan', 'auth/redirect'),
+      // The package manager's index, and the browser, for logging in and for a port that the user opens.
+      ...plugin('setup', 'toolchain/plan'),
+      ...kit('terminal/browser'),
       // Programs that the user named, by a flag or in trusted config. docs/reference/threat-model.md lists them.
       ...plugin('security', 'analyzers/scratch-folder'),
       ...plugin('agents', 'acp/client/agent-process', 'exec/launch'),

@@ -32,6 +32,8 @@ describe('approval in chat', () => {
     await chat.sees('❯ Deny')
     chat.type(` y a 1 2 yes${KEY.down}\r`)
     await chat.sees(/❯ Deny\n[^]*Draft kept › and also y a 1 2 yes\n.*Enter chooses/)
+    chat.type('2')
+    await chat.sees(/Draft kept › and also y a 1 2 yes2\n.*Enter chooses/)
     chat.type('\r')
     await chat.sees(/Understood\.[^]*─\n› and also y a 1 2 yes/)
     expect(existsSync(chat.project.path('a.txt'))).to.equal(false)

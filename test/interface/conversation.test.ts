@@ -85,7 +85,7 @@ describe('chat', () => {
   it('changes mode, effort and model by key, and keeps the model for a new session', async () => {
     const chat = await openChat(['Fine.', 'Again.'])
     chat.server.models.push({id: 'claude-one'}, {id: 'claude-two'})
-    chat.type(KEY.shiftTab + KEY.f3 + ctrl('t'))
+    chat.type(KEY.f3 + KEY.f3 + ctrl('t'))
     await chat.sees('low effort · review')
     chat.type(KEY.f2)
     await chat.sees('claude-two')

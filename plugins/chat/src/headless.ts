@@ -1,4 +1,6 @@
 import {
+  type Access,
+  type ApproveMode,
   CliError,
   type ErrorCode,
   programFor,
@@ -8,6 +10,7 @@ import {
   type TurnResult,
 } from '@terminal221b/contracts'
 import type {RunInput, RunResult} from '@terminal221b/contracts/commands/run'
+import {shellWord} from '@terminal221b/contracts/shell-words'
 import {remoteFlags} from '@terminal221b/kit/remote'
 import {answerPrinter} from './ask/printer.ts'
 import {pipedText} from './ask/question.ts'
@@ -18,6 +21,14 @@ import {withRemote} from './session/ssh.ts'
 import {flaggedSettings} from './session/settings.ts'
 
 const INTERRUPTED_EXIT_CODE = 130
+/** Under `always`, only a request for access and a remote machine with no sandbox still ask. */
+const WIDER: Readonly<Record<ApproveMode, readonly ApproveMode[]>> = {
+  off: ['auto', 'sandbox'],
+  advisory: ['auto', 'sandbox'],
+  auto: ['sandbox', 'always'],
+  sandbox: ['always'],
+  always: [],
+}
 
 export const isComplete = ({ended, refused}: Pick<TurnResult, 'ended' | 'refused'>): boolean =>
   ended === 'done' && !refused.some(({needsApproval}) => needsApproval)
@@ -41,8 +52,8 @@ function showProgress(session: Session, {format}: RunInput, {terminal, signal}: 
   })
 }
 
-function tally(session: Session): {costUsd?: number; changed: Set<string>} {
-  const totals: ReturnType<typeof tally> = {costUsd: 0, changed: new Set()}
+function tally(session: Session): {costUsd?: number; changed: Set<string>; wanted: Required<Access>[]} {
+  const totals: ReturnType<typeof tally> = {costUsd: 0, changed: new Set(), wanted: []}
   session.subscribe((message) => {
     const event = message.type === 'journal' ? message.event : undefined
     if (event?.kind === 'model.replied') totals.costUsd = addCost(totals.costUsd, event.cost)
@@ -50,6 +61,7 @@ function tally(session: Session): {costUsd?: number; changed: Set<string>} {
       for (const {costUsd} of event.models) totals.costUsd = addCost(totals.costUsd, costUsd)
     if (event?.kind === 'subagent.changed' && event.through !== 'memory')
       for (const path of event.paths) totals.changed.add(path)
+    if (event?.kind === 'command.refused' && event.wanted) totals.wanted.push(event.wanted)
     const files =
       event?.kind === 'write.applied' ? event.files : event?.kind === 'command.finished' ? event.observed : []
     for (const {path} of files) totals.changed.add(path)
@@ -62,22 +74,31 @@ async function report(
   {format}: RunInput,
   {terminal, env}: RunContext,
   session: Session,
+  wanted: readonly Required<Access>[],
 ): Promise<void> {
   if (format === 'text') {
     const printer = await answerPrinter(terminal)
     printer.write(result.text)
     printer.end()
   }
-  if (!result.refused.some(({needsApproval}) => needsApproval)) return
+  const unapproved = result.refused.filter(({needsApproval}) => needsApproval)
+  if (unapproved.length === 0) return
   const resuming = `--resume ${result.sessionId}${remoteFlags(session.status.workspace)}`
   const {approve} = session.status.settings
-  // Under `always`, only a remote machine with no sandbox still asks, and no flag changes that.
-  const wider = approve === 'always' ? [] : [approve === 'auto' ? 'always' : 'auto']
+  const hosts = [...new Set(wanted.flatMap(({hosts}) => hosts))]
+  const paths = [...new Set(wanted.flatMap(({writable}) => writable))]
+  const wider = [
+    ...(unapproved.length > wanted.length ? WIDER[approve].map((mode) => `--approve ${mode}`) : []),
+    ...(paths.length > 0
+      ? [`--approve ${approve} ${paths.map((path) => `--add-dir ${shellWord(path)}`).join(' ')}`]
+      : []),
+  ]
   terminal.warn(
     [
-      `Calls that needed approval were refused. To go on, answer them in a chat${wider.length > 0 ? ' or allow more' : ''}:`,
+      `Calls that needed approval were refused. To go on, answer them in a chat${wider.length + hosts.length > 0 ? ' or allow more' : ''}:`,
       `  ${programFor(env)} chat ${resuming}`,
-      ...wider.map((mode) => `  ${programFor(env)} run ${resuming} --approve ${mode} "go on"`),
+      ...wider.map((flags) => `  ${programFor(env)} run ${resuming} ${flags} "go on"`),
+      ...(hosts.length > 0 ? [`  Add ${hosts.join(', ')} to sandbox.hosts in your config, or pass --network.`] : []),
     ].join('\n'),
   )
 }
@@ -99,7 +120,7 @@ async function takeTurn(
   context: RunContext,
 ): Promise<RunResult> {
   const {resume, fork, maxSteps, allowUnsandboxed} = input
-  const settings = flaggedSettings(input)
+  const settings = await flaggedSettings(input, context)
   const session = await attachOrOpen(
     {command: 'run', workspace, unattended: true, resume, fork, maxSteps, allowUnsandboxed, settings},
     context,
@@ -128,6 +149,6 @@ async function takeTurn(
     sessionId,
     changed: [...totals.changed].sort(),
   }
-  await report(result, input, context, session)
+  await report(result, input, context, session, totals.wanted)
   return result
 }

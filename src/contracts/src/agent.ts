@@ -1,4 +1,4 @@
-import type {ApprovalAnswer, ApprovalQuestion, SandboxStatus} from './command-gate.ts'
+import type {ApprovalAnswer, ApprovalQuestion, BackgroundJob, SandboxStatus} from './command-gate.ts'
 import type {Skipped, Usage} from './generated/common.ts'
 import type {ApproveMode, Effort, Mode, SessionSettings, ToolStatus, TurnEnding} from './generated/events/agent.ts'
 import type {SubagentRole} from './generated/events/subagent.ts'
@@ -63,7 +63,10 @@ export type ApprovalRequest = ApprovalSubject & {
 }
 
 export interface ApprovalReply {
-  /** `always` is for a command that has `rules`; elsewhere it means `once`. */
+  /**
+   * `always` is for a command that has `rules` or wants `access`, and `prefix` for one that has `prefixRules`. `session` is
+   * for `access`, or for a write, where it raises the approval setting to `auto`. Elsewhere each means `once`.
+   */
   readonly answer: ApprovalAnswer
   /** With `deny`: what the model should do instead. */
   readonly feedback?: string
@@ -113,6 +116,8 @@ export interface SessionStatus {
   readonly queue: readonly {readonly id: string; readonly text: string}[]
   /** Those at work and the latest that have ended, oldest first. They may be at work while the session is idle. */
   readonly subagents: readonly SubagentStatus[]
+  /** The commands that are running in the background. */
+  readonly jobs?: readonly Pick<BackgroundJob, 'id' | 'command'>[]
   /** The one question that is waiting for `answer`. */
   readonly approval?: ApprovalRequest
 }
@@ -217,7 +222,13 @@ export interface Session {
   watchSubagent(name: string, limit?: number): Promise<Entry[]>
   /** Works during a turn too. `stop` resolves once the subagent has ended. Throws `stale` if it had already. */
   directSubagent(name: string, order: SubagentOrder): Promise<void>
-  /** Interrupts, ends the journal and lets another writer have it. */
+  /** The background jobs, with those that have ended. `interrupt` leaves them running. */
+  jobs(): Promise<BackgroundJob[]>
+  /** With no id, all of them. */
+  stopJob(id?: number): Promise<void>
+  /** Makes a job's port reachable on this machine's loopback, and gives its URL there. */
+  forwardPort(port: number): Promise<string>
+  /** Interrupts, stops the background jobs, ends the journal and lets another writer have it. */
   close(ending?: {readonly exitCode: number; readonly error?: ErrorReport}): Promise<void>
 }
 

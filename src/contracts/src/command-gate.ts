@@ -13,9 +13,14 @@ export interface ApprovalQuestion {
   readonly judgement: Judgement
   /** The allow rules that answering `always` would save. If there are none, do not offer that answer. */
   readonly rules: readonly string[]
+  /** The wildcard rules that answering `prefix` would save. */
+  readonly prefixRules?: readonly string[]
+  /** What it wants and does not have. Show it, with each caution: any answer but `deny` grants it. */
+  readonly access?: AccessRequest & {readonly cautions: readonly string[]}
 }
 
-export type ApprovalAnswer = 'once' | 'always' | 'deny'
+/** Access is granted for this command (`once`), for the `session`, or for the project (`always`). */
+export type ApprovalAnswer = 'once' | 'session' | 'always' | 'prefix' | 'deny'
 
 /** What a command may reach beyond the workspace. */
 export interface Access {
@@ -25,18 +30,29 @@ export interface Access {
   readonly writable?: readonly string[]
 }
 
+/** Its paths may also start with `~/`, or from the workspace. */
+export interface AccessRequest extends Access {
+  /** In the words of whoever wants it. */
+  readonly reason?: string
+}
+
 /** Its `hosts` and `writable` are the user's own grants, in addition to the config's. Nobody is asked about them. */
 export interface CommandRequest extends Access {
   /** A shell command, or a program and its arguments, which no shell reads. */
   readonly command: string | readonly string[]
   /**
-   * Deny rules and the sandbox hold in all four.
+   * Deny rules and the sandbox hold in all five.
    * - `own`: the user wrote the command, so nobody is asked.
    * - `ask`: ask, unless an allow rule of the user's covers it.
-   * - `auto`: ask only if the policy says `ask`.
-   * - `always`: never ask.
+   * - `auto`: ask only if the policy says `ask`. What goes ahead as a read gets a read-only workspace and no grants.
+   * - `sandbox`: as `auto`, and a contained command goes ahead unless an ask rule holds it or it destroys unsaved work.
+   * - `always`: ask only about what it `wants`.
    */
-  readonly approval: 'own' | 'ask' | 'auto' | 'always'
+  readonly approval: 'own' | 'ask' | 'auto' | 'sandbox' | 'always'
+  /** What it does not have of this, the user is asked for. Whoever asks remembers an answer of `session`. */
+  readonly wants?: AccessRequest
+  /** No earlier grant holds for it, not even the config's. */
+  readonly withoutGrants?: boolean
   /** Without it, whatever would need asking is refused. */
   readonly ask?: (question: ApprovalQuestion) => Promise<ApprovalAnswer>
   /** An absolute path that stands in for the workspace, such as a throw-away worktree. Only it is then writable. */

@@ -21,7 +21,7 @@ export interface ToolCall {
   readonly maxOutputBytes: number
   /** A `write` proposal replaces a file only if the model has seen it as it is now. */
   apply(proposal: Proposal): Promise<PatchOutcome>
-  run(request: Pick<CommandRequest, 'command' | 'cwd' | 'timeoutMs'>): Promise<CommandResult>
+  run(request: Pick<CommandRequest, 'command' | 'cwd' | 'timeoutMs' | 'wants' | 'background'>): Promise<CommandResult>
 }
 
 export interface ToolResult {

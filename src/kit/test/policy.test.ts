@@ -28,6 +28,36 @@ const table = new Map(
 const seeded = {seed: 221, numRuns: 300}
 
 describe('the command policy', () => {
+  it('offers a prefix rule only for checks, builds and commits', async () => {
+    const offered = {
+      'npx vitest run a.test.ts 2>&1 | tail -5': ['npx vitest run *'],
+      'cd src && npm run build -- --watch && npm test': ['npm run build *', 'npm test *'],
+      'uv run python -m pytest -x': ['uv run python -m pytest *'],
+      './gradlew test --info': ['./gradlew test *'],
+      'node --test a.js': ['node --test *'],
+    }
+    for (const [command, rules] of Object.entries(offered)) {
+      expect((await verdict(command)).prefixRules).to.eql(rules)
+      expect((await verdict(command, {allow: rules})).decision).to.equal('allow')
+    }
+    const never = [
+      'sh -c "npm test"',
+      'node a.js',
+      'rm a',
+      'npx cowsay',
+      'npx tsx a.ts',
+      'npm run $x',
+      'make -f x',
+      'python -m pip install x',
+      'sudo npm test',
+      'git checkout x',
+      'npm test > out',
+      'npm test; rm a',
+      'pytest .env',
+    ]
+    expect((await verdicts(never)).flatMap(({prefixRules}) => prefixRules)).to.eql([])
+  })
+
   it('has a table of at least 200 commands', () => {
     expect([...table.values()].flat()).to.have.length.at.least(200)
   })

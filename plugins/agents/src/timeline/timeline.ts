@@ -128,7 +128,8 @@ export class Timeline {
   }
 
   #beginCall({callId, name, label, input, action}: EventOf<'tool.started'>): void {
-    const command = action ? action.command : name === 'shell' ? input.command : undefined
+    // A job outlasts the call that starts it, so its command is a step of its own.
+    const command = action ? action.command : name === 'shell' && !input.background ? input.command : undefined
     const writes = !action && WRITING_TOOLS.has(name)
     const body: StepBody =
       typeof command === 'string'

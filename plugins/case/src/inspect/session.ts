@@ -20,6 +20,7 @@ const STARTED: Record<CommandApproval, ApprovalState> = {
   rule: APPROVED,
   policy: {requiresApproval: false, approvalStatus: 'pending'},
   mode: UNANSWERED,
+  sandbox: UNANSWERED,
 }
 const REFUSED: Record<CommandRefused['by'], ApprovalState> = {
   rule: REJECTED,

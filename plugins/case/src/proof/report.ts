@@ -12,6 +12,7 @@ import type {
 } from '@terminal221b/contracts/records/proof-summary'
 import {formatBytes} from '@terminal221b/kit/text'
 import {TURN_ENDINGS} from './events/agent.ts'
+import {accessTables} from './access.ts'
 import {brief, code, list, page, plain, shortDigest, table, time} from './markdown.ts'
 import {overview} from './overview.ts'
 import {
@@ -195,6 +196,11 @@ function effectSections(summary: ProofSummary): string[] {
           commandEnding(run),
         ]),
       ),
+    ),
+    ...section(
+      'Access beyond the workspace',
+      'A reason is the model’s own, and was not checked.',
+      ...accessTables(summary),
     ),
     ...section(
       'Other approvals',

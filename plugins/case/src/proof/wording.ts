@@ -1,8 +1,9 @@
-import type {Approval} from '@terminal221b/contracts'
+import {type Access, type Approval, counted} from '@terminal221b/contracts'
 import type {ContextAdded} from '@terminal221b/contracts/events/agent'
-import type {CommandApproval, CommandRefused} from '@terminal221b/contracts/events/command'
+import type {CommandApproval, CommandRefused, Grant} from '@terminal221b/contracts/events/command'
 import type {ActionDecided} from '@terminal221b/contracts/events/runtime'
 import type {ProofChange, ProofCheck, ProofCommand} from '@terminal221b/contracts/records/proof-summary'
+import {code} from './markdown.ts'
 
 export const WRITE_APPROVALS: Record<Approval['how'], string> = {
   typed: 'APPLY was typed at a terminal',
@@ -18,6 +19,26 @@ export const COMMAND_APPROVALS: Record<CommandApproval, string> = {
   rule: "the user's allow rule, with nobody asked",
   policy: 'the built-in policy, with nobody asked',
   mode: 'prompts were off, so nobody was asked',
+  sandbox: 'it was contained, so nobody was asked',
+}
+
+const GRANTORS: Record<Grant['by'], string> = {
+  user: 'the user',
+  session: 'an earlier answer or a flag, for the session',
+  project: 'an earlier answer, for the project',
+  config: 'the config, for as long as that stands',
+}
+
+const SPANS = {once: 'for this command', session: 'for the session', project: 'for the project'}
+
+export const grantor = ({by, lasts}: Grant): string => (lasts ? `${GRANTORS[by]}, ${SPANS[lasts]}` : GRANTORS[by])
+
+export const named = (names: readonly string[] = []): string => names.map(code).join(', ')
+
+export function accessText({hosts = [], writable = []}: Access): string {
+  return [hosts.length > 0 && `reaching ${named(hosts)}`, writable.length > 0 && `writing ${named(writable)}`]
+    .filter(Boolean)
+    .join(' and ')
 }
 
 export const COMMAND_REFUSALS: Record<CommandRefused['by'], string> = {
@@ -62,8 +83,14 @@ export function commandEnding({status, ended}: Pick<ProofCommand, 'status' | 'en
   return ended ? endings[ended] : 'no end recorded'
 }
 
-export function containment({sandboxed, network}: Pick<ProofCommand, 'sandboxed' | 'network'>): string {
-  return sandboxed ? `sandboxed, ${network ? 'with' : 'no'} network` : '**no sandbox**'
+export function containment({sandboxed, network, hosts = [], writable = [], background}: ProofCommand): string {
+  const reach = network
+    ? 'with network'
+    : hosts.length > 0
+      ? `network to ${counted(hosts.length, 'host')}`
+      : 'no network'
+  const paths = writable.length > 0 ? `, ${counted(writable.length, 'writable path')} outside` : ''
+  return `${sandboxed ? `sandboxed, ${reach}${paths}` : '**no sandbox**'}${background ? ', in the background' : ''}`
 }
 
 export function checkResult({

@@ -75,7 +75,8 @@ export class TurnGates implements RuntimeGates {
     const work = async (call: GatedCall): Promise<[CommandResult, Report]> => {
       const stopListening = call.context.journal.subscribe(({kind}) => kind === 'command.started' && onStart?.())
       const result = await call.run({command, cwd, onOutput}).finally(stopListening)
-      const {status, output, changed} = result
+      const {status, output, changed, warnings} = result
+      for (const warning of warnings) onOutput?.(`\n[${warning}]\n`, 'stderr')
       for (const {path} of changed) this.#read.delete(path)
       const report = {output: stripVTControlCharacters(output), summary: `exit ${status}`}
       return [result, {...report, status: status === 0 ? 'ok' : 'failed'}]

@@ -2,6 +2,7 @@ import {type ApprovalReply, type ApprovalRequest, type ApprovalSubject, CliError
 import {parseModel} from '@terminal221b/kit/config'
 import {KB} from '@terminal221b/kit/text'
 import {clipped} from '../text/clip.ts'
+import {asksForWrites} from '../tools/rights.ts'
 import {interruptible} from '../waiting.ts'
 import type {SessionState} from './state.ts'
 
@@ -13,7 +14,11 @@ const ADVICE_PROMPT = `A coding assistant wants to take the action below, and it
 
 function actionOf(subject: ApprovalSubject): string {
   if (subject.kind === 'write') return `Apply this diff:\n${subject.diff}`
-  if (subject.kind === 'command') return `Run this shell command:\n${subject.command}`
+  if (subject.kind === 'command') {
+    const {hosts = [], writable = []} = subject.access ?? {}
+    const access = subject.access ? `, with access to ${[...hosts, ...writable].join(', ')}` : ''
+    return `Run this shell command${access}:\n${subject.command}`
+  }
   return `Call the tool ${subject.name} with:\n${JSON.stringify(subject.input)}`
 }
 
@@ -48,16 +53,29 @@ export class Approvals {
     const id = String(++this.#count)
     const done = new AbortController()
     try {
-      return await new Promise((resolve, reject) => {
+      const reply = await new Promise<ApprovalReply>((resolve, reject) => {
         signal.addEventListener('abort', () => reject(signal.reason), {signal: done.signal})
         this.#waiting = {id, resolve}
         this.#state.show({approval: {...subject, id, callId, explanation}})
       })
+      if (reply.answer === 'session') this.#remember(subject)
+      return reply
     } finally {
       done.abort()
       this.#waiting = undefined
       this.#state.show({approval: undefined})
     }
+  }
+
+  /** In the settings, so that subagents follow, each client of `serve` keeps its own, and resuming does not bring it back. */
+  #remember(subject: Question): void {
+    const {settings} = this.#state
+    if (subject.kind === 'write' && asksForWrites(settings)) this.#state.configure({...settings, approve: 'auto'})
+    if (subject.kind !== 'command' || !subject.access) return
+    const added = (list: 'hosts' | 'writable'): string[] => [
+      ...new Set([...(settings[list] ?? []), ...(subject.access?.[list] ?? [])]),
+    ]
+    this.#state.configure({...settings, hosts: added('hosts'), writable: added('writable')})
   }
 
   /** The adviser sees the action and none of the conversation, so what misled the agent does not mislead it too. */

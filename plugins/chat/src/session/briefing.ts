@@ -1,6 +1,7 @@
 import {basename} from 'node:path'
 import {hasCode, messageOf} from '@terminal221b/contracts'
 import type {ContextAdded} from '@terminal221b/contracts/events/agent'
+import {standingGrants, unionOf} from '@terminal221b/kit/sandbox'
 import {DEPENDENCY_FOLDERS} from '@terminal221b/kit/workspace'
 import {PROFILES} from '../ask/profiles.ts'
 import {delegationPrompt} from '../subagents/delegation.ts'
@@ -15,6 +16,7 @@ import type {SessionState} from './state.ts'
 type Agent = Pick<AgentDefinition, 'promptedBy'> & Pick<Capabilities, 'skills'>
 
 const INSTRUCTIONS_FILE = 'AGENTS.md'
+const JOBS = 'Jobs running:'
 const MAX_ATTACHMENTS = 20
 const MENTION = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S{1,1024}))/g
 
@@ -59,14 +61,12 @@ export class Briefing implements Hooks {
     const project = withoutContext ? '' : ` Project: ${basename(context.workspace.root)}.`
     const {remote} = context.workspace
     const isUnguarded = remote && (await context.commands.sandbox()).state !== 'ready'
-    const network = isUnguarded
-      ? 'Commands have no sandbox, and the user is asked for each.'
-      : `Commands have ${settings.network ? 'the' : 'no'} network.`
+    const network = isUnguarded ? 'Commands have no sandbox, and the user is asked for each.' : this.#reach()
     const system = remote ? `${remote.system}, a remote machine` : process.platform
     this.#tell(
       'environment',
       'environment',
-      `Date: ${new Date().toISOString().slice(0, 10)}. System: ${system}.${project} ${network}`,
+      `Date: ${new Date().toISOString().slice(0, 10)}. System: ${system}.${project} ${network}${this.#jobs()}`,
     )
     this.#tell('mode', settings.mode, MODE_PROMPTS[settings.mode])
     if (settings.profile) this.#tell('profile', settings.profile, PROFILES[settings.profile])
@@ -103,6 +103,20 @@ export class Briefing implements Hooks {
 
   afterCalls(outcomes: readonly CallOutcome[]): void {
     this.#touch(outcomes.flatMap(({paths}) => paths))
+  }
+
+  #reach(): string {
+    const {settings, context} = this.#state
+    const {hosts, writable} = unionOf(standingGrants(settings, context))
+    const some = hosts.length > 0 ? `can reach only ${hosts.join(', ')}` : 'have no network'
+    const folders = writable.length > 0 && !this.#scope.rules().readOnly
+    return `Commands ${settings.network ? 'have the network' : some}.${folders ? ` They, but not the file tools, can also write in ${writable.join(', ')}.` : ''}`
+  }
+
+  #jobs(): string {
+    const {status, conversation} = this.#state
+    const ids = status.jobs?.map(({id}) => id).join(', ')
+    return ids || conversation.given('environment')?.includes(JOBS) ? ` ${JOBS} ${ids || 'none'}.` : ''
   }
 
   /** The model has read or written these, so their folders' instructions apply. */

@@ -26,6 +26,8 @@ import {WorkQueue} from './work-queue.ts'
 export interface OpenedSession {
   readonly config: Config
   withPermissions(permissions: Permissions): Session
+  /** Stops the jobs that were started through a `Session` of `withPermissions`. */
+  stopJobsOf(session: Session): Promise<void>
   /** Takes the settings of the caller whose turn is next. Unlike `configure`, this can turn approvals off. */
   replaceSettings(settings: SessionSettings): void
   /** They may be, while the session itself is idle. */
@@ -88,9 +90,16 @@ export async function openSession(options: OpenOptions, caller: Caller, warning?
       ended.abort(new CliError('interrupted', 'The session has ended.'))
       run.finish(exitCode, error)
     }
+    const permissionsOf = new WeakMap<Session, Permissions>()
     return {
       config: run.context.config,
-      withPermissions: (permissions) => new LiveSession({state, agent, work, finish}, permissions),
+      withPermissions({unattended, allowUnsandboxed, maxSteps}) {
+        const permissions = {unattended, allowUnsandboxed, maxSteps}
+        const session = new LiveSession({state, agent, work, finish}, permissions)
+        permissionsOf.set(session, permissions)
+        return session
+      },
+      stopJobsOf: (session) => agent.runner.jobs.stopStartedWith(permissionsOf.get(session) ?? {}),
       replaceSettings: (settings) => state.configure(settings),
       hasSubagentsAtWork: () => agent.delegation.pool?.isAtWork === true,
     }

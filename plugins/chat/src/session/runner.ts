@@ -9,6 +9,7 @@ import {MODE_RULES} from '../tools/modes.ts'
 import {scopedTools} from '../tools/run-call.ts'
 import type {Toolbox} from '../tools/toolbox.ts'
 import {interruptible} from '../waiting.ts'
+import {BackgroundJobs} from './background-jobs.ts'
 import {Briefing} from './briefing.ts'
 import {senderFor} from './send.ts'
 import type {SessionState} from './state.ts'
@@ -17,6 +18,7 @@ const USUAL_MAX_STEPS = 100
 
 /** Runs the loop for one agent: it makes `send`, the tools and the hooks out of the session's state. */
 export class AgentRunner implements ChildSession {
+  readonly jobs: BackgroundJobs
   readonly #state: SessionState
   readonly #definition: AgentDefinition
   readonly #ownHooks: Hooks
@@ -25,6 +27,7 @@ export class AgentRunner implements ChildSession {
   constructor(state: SessionState, definition: AgentDefinition) {
     this.#state = state
     this.#definition = definition
+    this.jobs = new BackgroundJobs(state)
     this.#ownHooks = {
       onActivity: (activity) => state.show({activity}),
       // Resuming reads no further back than a compaction.
@@ -101,6 +104,7 @@ export class AgentRunner implements ChildSession {
       seen: () => state.conversation.seen,
       whileRightsLast: (signal) => definition.whileRightsLast(signal),
       ask: (subject, callId, signal) => definition.ask(subject, callId, signal),
+      keepJob: (job) => this.jobs.add(job, permissions),
       showOutput: (callId, lastLines) =>
         state.show({running: state.status.running.map((use) => (use.callId === callId ? {...use, lastLines} : use))}),
     }

@@ -1,5 +1,6 @@
 import {
   type ApprovalReply,
+  type BackgroundJob,
   CliError,
   type Entry,
   type Job,
@@ -45,13 +46,13 @@ export class LiveSession implements Session {
   readonly #finish: Run['finish']
   readonly #permissions: Permissions
 
-  constructor({state, agent, work, finish}: SessionParts, {unattended, allowUnsandboxed, maxSteps}: Permissions) {
+  constructor({state, agent, work, finish}: SessionParts, permissions: Permissions) {
     this.#state = state
     this.#agent = agent
     this.#work = work
     this.#finish = finish
-    this.#permissions = {unattended, allowUnsandboxed, maxSteps}
-    if (!unattended && !state.status.sandbox) setImmediate(() => this.#learnSandbox())
+    this.#permissions = permissions
+    if (!permissions.unattended && !state.status.sandbox) setImmediate(() => this.#learnSandbox())
   }
 
   get status(): SessionStatus {
@@ -88,6 +89,7 @@ export class LiveSession implements Session {
   async configure(change: SettingsChange): Promise<void> {
     const {settings, context} = this.#state
     this.#state.configure(reconfigured(settings, change, context.config))
+    await this.#agent.runner.jobs.settled
   }
 
   perform(job: Job): Promise<ToolEntry> {
@@ -142,9 +144,22 @@ export class LiveSession implements Session {
     await this.#subagent(name).obey(order, 'user')
   }
 
+  jobs(): Promise<BackgroundJob[]> {
+    return this.#agent.runner.jobs.list()
+  }
+
+  stopJob(id?: number): Promise<void> {
+    return this.#agent.runner.jobs.stop(id)
+  }
+
+  forwardPort(port: number): Promise<string> {
+    return this.#state.context.commands.jobs.forward(port)
+  }
+
   async close(ending?: Parameters<Session['close']>[0]): Promise<void> {
     await this.interrupt()
     try {
+      await this.#agent.runner.jobs.stop()
       // On resuming, the model must know how they ended.
       this.#agent.delegation.pool?.deliver()
     } finally {

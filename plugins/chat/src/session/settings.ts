@@ -1,4 +1,11 @@
-import {CliError, EFFORTS, MODES, type SessionSettings, type SettingsChange} from '@terminal221b/contracts'
+import {
+  CliError,
+  EFFORTS,
+  MODES,
+  type RunContext,
+  type SessionSettings,
+  type SettingsChange,
+} from '@terminal221b/contracts'
 import type {ChatInput} from '@terminal221b/contracts/commands/chat'
 import type {Config} from '@terminal221b/contracts/records/config'
 import {DEFAULT_MODEL, parseModel} from '@terminal221b/kit/config'
@@ -6,7 +13,7 @@ import {DEFAULT_MODEL, parseModel} from '@terminal221b/kit/config'
 const CHOICES: Readonly<Record<string, readonly unknown[]>> = {
   mode: MODES,
   effort: EFFORTS,
-  approve: ['off', 'advisory', 'auto', 'always'],
+  approve: ['off', 'advisory', 'auto', 'sandbox', 'always'],
   sandbox: ['standard', 'strict'],
   network: [true, false],
   profile: ['crypto'],
@@ -15,10 +22,12 @@ const CHOICES: Readonly<Record<string, readonly unknown[]>> = {
 }
 
 /** What the flags of `run`, `chat` and `tui` ask for. */
-export function flaggedSettings({model, mode, lite, approve, effort, sandbox, network}: ChatInput): SettingsChange {
+export async function flaggedSettings(input: ChatInput, context: RunContext): Promise<SettingsChange> {
+  const {model, mode, lite, approve, effort, sandbox, network, addDir} = input
   if (lite && mode && mode !== 'lite')
     throw new CliError('usage', `--lite and --mode ${mode} disagree.`, ['Choose one.'])
-  return {model, mode: lite ? 'lite' : mode, approve, effort, sandbox, network}
+  const writable = addDir?.length ? await (await import('./added-folders.ts')).addedFolders(input, context) : undefined
+  return {model, mode: lite ? 'lite' : mode, approve, effort, sandbox, network, writable}
 }
 
 export function changedSettings(settings: SessionSettings, change: SettingsChange, config: Config): SessionSettings {

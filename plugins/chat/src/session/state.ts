@@ -18,7 +18,7 @@ const ASSUMED_WINDOW = 128_000
 const MAX_OUTPUT_BYTES = 64 * KB
 
 /** What no journal event says. The rest of the status follows the journal. */
-type Transient = Pick<SessionStatus, 'activity' | 'approval' | 'queue' | 'running' | 'sandbox' | 'subagents'>
+type Transient = Pick<SessionStatus, 'activity' | 'approval' | 'jobs' | 'queue' | 'running' | 'sandbox' | 'subagents'>
 
 /** The state of one open session, kept in step with its journal. Only this folder may import it. */
 export class SessionState {
@@ -32,6 +32,7 @@ export class SessionState {
   #status: SessionStatus
   #preambleTokens = 0
   #isConfigured = false
+  #onConfigured = (): void => {}
 
   constructor(context: RunContext, broadcast: Broadcast, start: Pick<SessionStatus, 'settings' | 'name'>) {
     this.context = context
@@ -93,6 +94,11 @@ export class SessionState {
   configure(settings: SessionSettings): void {
     if (this.#isConfigured) this.context.journal.append({kind: 'session.configured', settings})
     this.#update({settings})
+    this.#onConfigured()
+  }
+
+  whenConfigured(listener: () => void): void {
+    this.#onConfigured = listener
   }
 
   recordSettings(): void {

@@ -3,9 +3,9 @@ import {join} from 'node:path'
 import {CliError, type CommandGate, type Patcher, type RunContext} from '@terminal221b/contracts'
 import {localDisk} from '@terminal221b/kit/files'
 import {anyGit, tryAnyGit, withWorktree, type Worktree} from '@terminal221b/kit/git'
+import {GUARDS_THE_AGENT} from '@terminal221b/kit/policy'
 import {decodeText} from '@terminal221b/kit/text'
 import {LocalWorkspace} from '@terminal221b/kit/workspace'
-import {GUARDS_THE_AGENT} from '../tools/gated-call.ts'
 
 /** These outrank the project's own, so bytes are compared as they are and no filter runs. */
 const ATTRIBUTES = '* -text -ident -filter -working-tree-encoding !diff\n'
@@ -50,6 +50,8 @@ export class Copy {
         ...place,
         cwd: join(place.cwd, request.cwd ?? '.'),
         allowUnsandboxed: false,
+        // Its edits were not reviewed, so where the user reviews edits it reaches only what they grant this command.
+        withoutGrants: request.approval === 'ask',
       })
       const ran = {command: [request.command].flat().join(' '), output: result.output}
       await real.outbound.learnSecrets({ran, about: result.output, folder: worktree.workspace, changed: true})

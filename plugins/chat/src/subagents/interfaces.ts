@@ -39,6 +39,7 @@ export interface ChildSession {
   configure(settings: SessionSettings): void
   turn(prompt: string, permissions: Permissions, signal: AbortSignal): Promise<TurnResult>
   scope(permissions: Permissions): CallScope
+  readonly jobs: {stop(): Promise<void>}
 }
 
 export interface ParentSession extends Pick<Run, 'branch'> {

@@ -1,5 +1,6 @@
 import type {SessionSettings, SubagentRole, Tool, ToolAccess} from '@terminal221b/contracts'
 import type {ModeRules} from '../tools/modes.ts'
+import {asksForWrites, asksMore, reachesLess} from '../tools/rights.ts'
 import {SYSTEM_PROMPT} from '../text/system-prompt.ts'
 import {DELEGATION_TOOLS, type Tier} from './tools.ts'
 
@@ -60,22 +61,14 @@ export function narrowed(mode: ModeRules, role: SubagentRole): ModeRules {
   return {...mode, ...limits, ...blame, allows: both}
 }
 
-const asksForWrites = ({approve}: SessionSettings): boolean => approve === 'off' || approve === 'advisory'
-
 /** Edits in a copy need no approval, so where the parent's would, what they make must not reach the network. */
 export function inheritedSettings(parent: SessionSettings, model: string, worktree: boolean): SessionSettings {
-  const {mode, approve, sandbox, network, effort, profile} = parent
-  return {model, mode, approve, sandbox, network: network && !(worktree && asksForWrites(parent)), effort, profile}
+  const {mode, approve, sandbox, network, hosts, writable, effort, profile} = parent
+  const reach = worktree && asksForWrites(parent) ? {network: false} : {network, hosts}
+  return {model, mode, approve, sandbox, ...reach, writable: worktree ? undefined : writable, effort, profile}
 }
-
-const APPROVAL_RANKS = {off: 0, advisory: 0, auto: 1, always: 2} as const
 
 /** Whether something that `before` allowed is no longer allowed. */
 export function isTighter(now: SessionSettings, before: SessionSettings): boolean {
-  return (
-    (now.mode !== before.mode && now.mode !== 'standard') ||
-    APPROVAL_RANKS[now.approve] < APPROVAL_RANKS[before.approve] ||
-    (now.sandbox === 'strict' && before.sandbox !== 'strict') ||
-    (before.network && !now.network)
-  )
+  return (now.mode !== before.mode && now.mode !== 'standard') || asksMore(now, before) || reachesLess(now, before)
 }

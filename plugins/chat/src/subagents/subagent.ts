@@ -217,7 +217,10 @@ export class Subagent {
     const {config} = this.#owner.parent.context
     const parentSteps = permissions.maxSteps ?? config.agent?.maxSteps ?? Infinity
     const maxSteps = config.subagents?.maxSteps ?? Math.min(USUAL_MAX_STEPS, parentSteps)
-    const {ended, text, refused, error} = await session.turn(task, {...permissions, maxSteps}, signal)
+    // Its jobs end before its copy is read and its journal closed.
+    const {ended, text, refused, error} = await session
+      .turn(task, {...permissions, maxSteps}, signal)
+      .finally(() => session.jobs.stop())
     const isSpent = ended === 'budget' && this.#steps >= maxSteps
     const remark = isSpent
       ? `It used its budget of ${counted(this.#steps, 'step')} (subagents.maxSteps).`

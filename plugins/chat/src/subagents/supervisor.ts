@@ -131,7 +131,7 @@ export class Supervisor implements AgentDefinition {
   #askParent(): Tool<{question: string}> {
     return {
       description: 'Ask the agent that gave you the task, and wait. Only for a decision that you cannot make yourself.',
-      input: {type: 'object', required: ['question'], properoptions: {question: {type: 'string', minLength: 1}}},
+      input: {type: 'object', required: ['question'], properties: {question: {type: 'string', minLength: 1}}},
       access: 'read',
       label: ({question}) => question,
       run: async ({question}, {context}) => {

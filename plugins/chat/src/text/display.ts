@@ -1,4 +1,5 @@
 import {
+  type BackgroundJob,
   type Entry,
   lines,
   oneLine,
@@ -24,6 +25,11 @@ export const plainText = (text: Text): string =>
 export function shortened(text: string, length: number): string {
   const line = text.trim().replace(/\s+/g, ' ')
   return line.length > length ? `${line.slice(0, length - 1).replace(/\p{Surrogate}$/u, '')}…` : line
+}
+
+export function jobState({status, ports}: BackgroundJob): string {
+  if (status !== undefined) return `exit ${status}`
+  return ports.length > 0 ? `running, on ${ports.length > 1 ? 'ports' : 'port'} ${ports.join(', ')}` : 'running'
 }
 
 export const indented = (text: string): string => text.trimEnd().replace(/^/gm, '    ')

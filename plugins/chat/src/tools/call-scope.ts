@@ -1,6 +1,7 @@
 import type {
   ApprovalReply,
   ApprovalSubject,
+  CommandResult,
   OpenOptions,
   Patcher,
   RunContext,
@@ -10,6 +11,14 @@ import type {ModeRules} from './modes.ts'
 
 /** What whoever started a turn allows it. Under `serve`, each client has its own. */
 export type Permissions = Pick<OpenOptions, 'unattended' | 'allowUnsandboxed' | 'maxSteps'>
+
+/** A background job, with the rights that it started under. */
+export interface StartedJob extends Pick<CommandResult, 'approvedBy'> {
+  readonly id: number
+  readonly command: string
+  readonly settings: SessionSettings
+  readonly readOnly: boolean
+}
 
 /** What the calls of one turn are held to. Whatever can change during the turn is a function. */
 export interface CallScope {
@@ -26,5 +35,6 @@ export interface CallScope {
   whileRightsLast(signal: AbortSignal): AbortSignal
   /** Asks the user for approval. */
   ask(subject: ApprovalSubject, callId: string, signal: AbortSignal): Promise<ApprovalReply>
+  keepJob(job: StartedJob): void
   showOutput(callId: string, lastLines: string[]): void
 }

@@ -1,3 +1,4 @@
+import {resolve} from 'node:path'
 import {
   type ApplyOptions,
   type Approval,
@@ -17,14 +18,16 @@ import {
   type ToolUse,
 } from '@terminal221b/contracts'
 import type {ToolFinished} from '@terminal221b/contracts/events/agent'
+import {eventualPath, isWithin} from '@terminal221b/kit/files'
+import {commandLine, GUARDS_THE_AGENT} from '@terminal221b/kit/policy'
+import {standingGrants, unionOf} from '@terminal221b/kit/sandbox'
 import {MB} from '@terminal221b/kit/text'
 import type {CallScope, Permissions} from './call-scope.ts'
 import {OutputTail} from './output-tail.ts'
+import {asksForWrites} from './rights.ts'
 import {visibleFiles} from './visible-files.ts'
 
-/** These decide what a model may see, what a scan reports and what other agents may do, so `auto` does not cover them. */
-export const GUARDS_THE_AGENT =
-  /(^|\/)(\.terminal221b[^/]*(\/|$)|\.(claude|codex|gemini)\/|\.git(leaks)?ignore$|\.gitleaks\.toml$)/i
+const ASSENTS: readonly ApprovalReply['answer'][] = ['once', 'session', 'always', 'prefix']
 
 /** Holds one call to the session's mode and approval setting. Every effect of a tool comes through here. */
 export class GatedCall implements ToolCall {
@@ -72,6 +75,26 @@ export class GatedCall implements ToolCall {
     else this.approvedBy = 'prompt'
   }
 
+  /** The write gate's review, undo and ignore rules are the workspace's, so the file tools stay out of a granted folder. */
+  async refuseAddedPath(name: string): Promise<void> {
+    const {workspace, directories} = this.context
+    const {writable} = unionOf(standingGrants(this.#scope.settings(), this.context))
+    if (writable.length === 0) return
+    const path = await eventualPath(
+      resolve(
+        workspace.root,
+        name.replace(/^~(?=\/)/, () => directories.home),
+      ),
+    )
+    const folder = writable.find((each) => isWithin(path, each))
+    if (!folder || isWithin(path, workspace.root)) return
+    throw new CliError(
+      'path_refused',
+      `${name} is in ${folder}, where commands may write and the file tools do not work.`,
+      ['Read and change it with shell.'],
+    )
+  }
+
   // Arrow functions, since a tool may take them apart from the call.
   readonly apply = async (proposal: Proposal): Promise<PatchOutcome> => {
     const options = this.writeOptions()
@@ -93,36 +116,51 @@ export class GatedCall implements ToolCall {
     return outcome
   }
 
-  readonly run = async ({
-    command,
-    cwd,
-    timeoutMs,
-    onOutput,
-  }: Pick<CommandRequest, 'command' | 'cwd' | 'timeoutMs' | 'onOutput'>): Promise<CommandResult> => {
+  readonly run = async (
+    request: Parameters<ToolCall['run']>[0] & Pick<CommandRequest, 'onOutput'>,
+  ): Promise<CommandResult> => {
+    const {command, cwd, timeoutMs, wants, background, onOutput} = request
     this.#requireAccess('command')
     const settings = this.#scope.settings()
     const {permissions} = this.#scope
     const {commands, signal} = this.context
-    const {readOnly} = this.#scope.rules()
+    const {readOnly = false} = this.#scope.rules()
     const sandboxed = (await commands.sandbox()).state === 'ready'
     const ask: CommandRequest['ask'] = async (question) =>
       (await this.#ask({kind: 'command', sandboxed, ...question})).answer
-    const bounds = {readOnly, profile: settings.sandbox, network: settings.network, maxOutputBytes: MB, undoable: true}
+    const {sandbox: profile, network, hosts, writable} = settings
+    const bounds = {readOnly, profile, network, hosts, writable, maxOutputBytes: MB, undoable: true}
     const allowUnsandboxed = permissions.allowUnsandboxed && !readOnly
     const tail = new OutputTail(
       (text) => this.context.outbound.redact(text).text,
       (lastLines) => this.#scope.showOutput(this.id, lastLines),
     )
     try {
-      return await commands.run({
+      const result = await commands.run({
         onOutput(text, stream) {
           tail.add(text)
           onOutput?.(text, stream)
         },
-        ...{command, cwd, timeoutMs, signal, allowUnsandboxed, ...bounds},
+        ...{command, cwd, timeoutMs, wants, background, signal, allowUnsandboxed, ...bounds},
         approval: this.#commandApproval(sandboxed),
         ask: permissions.unattended ? undefined : ask,
       })
+      const {job: id, approvedBy} = result
+      if (id === undefined) return result
+      // With what the user has just granted for the session.
+      const grants = {
+        hosts: [...(hosts ?? []), ...(this.#scope.settings().hosts ?? [])],
+        writable: [...(writable ?? []), ...(this.#scope.settings().writable ?? [])],
+      }
+      const isRead = approvedBy === 'policy' && settings.approve !== 'always'
+      this.#scope.keepJob({
+        id,
+        command: commandLine(command),
+        approvedBy,
+        readOnly: readOnly || isRead,
+        settings: {...settings, ...grants},
+      })
+      return result
     } catch (error) {
       if (!hasCode(error, 'refused')) throw error
       this.needsApproval = permissions.unattended === true
@@ -140,7 +178,7 @@ export class GatedCall implements ToolCall {
       const isGuarded = review.files.some(
         ({path, from = ''}) => GUARDS_THE_AGENT.test(path) || GUARDS_THE_AGENT.test(from),
       )
-      const goesAhead = !alwaysAsk && (approve === 'always' || (approve === 'auto' && !isGuarded))
+      const goesAhead = !alwaysAsk && (approve === 'always' || (!asksForWrites({approve}) && !isGuarded))
       if (!goesAhead && (await this.#ask({kind: 'write', ...review})).answer === 'deny') return undefined
       this.context.signal.throwIfAborted()
       return goesAhead ? {how: 'mode', detail: approve} : {how: 'dialog'}
@@ -159,7 +197,10 @@ export class GatedCall implements ToolCall {
     const {approve} = this.#scope.settings()
     if (this.#isOwn) return 'own'
     if (approve === 'always') return 'always'
-    return approve === 'auto' && sandboxed && !this.#scope.rules().withoutContext ? 'auto' : 'ask'
+    const {withoutContext, readsGoAhead} = this.#scope.rules()
+    if (!sandboxed || withoutContext) return 'ask'
+    if (approve === 'sandbox') return 'sandbox'
+    return approve === 'auto' || readsGoAhead ? 'auto' : 'ask'
   }
 
   #requireAccess(access: NonNullable<Tool['access']>): void {
@@ -181,7 +222,7 @@ export class GatedCall implements ToolCall {
     const {answer, feedback} = await this.#scope.ask(subject, this.id, this.context.signal)
     this.isUnanswered = false
     this.#feedback = feedback
-    return {answer: answer === 'once' || answer === 'always' ? answer : 'deny'}
+    return {answer: ASSENTS.includes(answer) ? answer : 'deny'}
   }
 
   #refusal(what: string): CliError {

@@ -8,6 +8,8 @@ export interface ModeRules {
   readonly subject?: string
   /** Commands get the workspace read-only, and so never run without a sandbox. */
   readonly readOnly?: boolean
+  /** A command that only reads needs no approval, whatever the setting. */
+  readonly readsGoAhead?: boolean
   readonly refusePath?: (path: string) => string | undefined
   /** Nothing of the project is sent unless the user names it or approves the command. */
   readonly withoutContext?: boolean
@@ -19,7 +21,12 @@ const TEST_NAME = /(^|\/)(test_[^/]+|(conftest|tests)\.py|[^/]+([._](test|spec)|
 export const isTestFile = (path: string): boolean => TEST_FOLDER.test(path) || TEST_NAME.test(path)
 
 const EVERYTHING = ['read', 'write', 'command', 'external'] as const
-const READ_ONLY: ModeRules = {allows: ['read', 'command'], otherwise: 'is read-only', readOnly: true}
+const READ_ONLY: ModeRules = {
+  allows: ['read', 'command'],
+  otherwise: 'is read-only',
+  readOnly: true,
+  readsGoAhead: true,
+}
 
 export const MODE_RULES: Readonly<Record<Mode, ModeRules>> = {
   standard: {allows: EVERYTHING},
@@ -36,5 +43,5 @@ export const MODE_PROMPTS: Readonly<Record<Mode, string>> = {
   review:
     'review: nothing can be changed, and commands see the project read-only. List defects by severity, each with path:line, what triggers it and the direction of a fix. Leave out matters of taste.',
   test: 'test: run the checks, and write or repair tests. Only test files can be edited. Report a fault in the code under test instead of fixing it or weakening its test.',
-  lite: 'lite: you have no project context, and the file tools are off. Help with general questions and the terminal. Only shell is available.',
+  lite: 'lite: you have no project context, and the file tools are off. Help with general questions and the terminal. Only shell and job are available.',
 }

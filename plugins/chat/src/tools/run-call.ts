@@ -48,6 +48,8 @@ async function attempt(request: CallRequest, toolbox: Toolbox, call: GatedCall):
   }
   const input = await toolbox.checked(name, tool, request.input)
   await call.authorise(tool, input)
+  if ((tool.access === 'read' || tool.access === 'write') && typeof input.path === 'string')
+    await call.refuseAddedPath(input.path)
   const {outbound, signal} = call.context
   await interruptible(outbound.learnSecrets(), signal)
   signal.throwIfAborted()

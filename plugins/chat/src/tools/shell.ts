@@ -1,36 +1,54 @@
 import {stripVTControlCharacters} from 'node:util'
 import {counted, type Tool} from '@terminal221b/contracts'
 
+interface Input {
+  readonly command: string
+  readonly timeout?: number
+  readonly background?: boolean
+  readonly hosts?: string[]
+  readonly writable?: string[]
+  readonly reason?: string
+}
+
 const USUAL_TIMEOUT_SECONDS = 120
 export const MAX_TIMEOUT_SECONDS = 3600
 const MAX_CHANGES_NAMED = 20
 
-const shell: Tool<{command: string; timeout?: number}> = {
+/** Colour codes would hide a secret from redaction, and mean nothing to a model. */
+export const withRemarks = (output: string, remarks: readonly string[]): string =>
+  [stripVTControlCharacters(output).trimEnd(), ...remarks.map((remark) => remark && `[${remark}]`)]
+    .filter(Boolean)
+    .join('\n')
+
+const names = (description: string): object => ({type: 'array', items: {type: 'string'}, maxItems: 20, description})
+
+const shell: Tool<Input> = {
   description:
-    "Run a bash command in a sandbox, from the project's root. Nothing carries over between calls, stdin is empty, and background processes end with it.",
+    "Run a bash command in a sandbox, from the project's root, with empty stdin. /tmp and localhost last for the session; variables, cd and processes do not, so start servers with background. To reach a host or write outside the project, ask the user with hosts or writable, and a reason.",
   input: {
     type: 'object',
     required: ['command'],
     properties: {
       command: {type: 'string', minLength: 1},
       timeout: {type: 'integer', minimum: 1, maximum: MAX_TIMEOUT_SECONDS, description: 'Seconds, 120 by default'},
+      background: {type: 'boolean'},
+      hosts: names('host, host:port or *.domain'),
+      writable: names('Paths'),
+      reason: {type: 'string'},
     },
   },
   access: 'command',
   label: ({command}) => command,
-  async run({command, timeout = USUAL_TIMEOUT_SECONDS}, call) {
-    const {status, timedOut, output, changed, warnings} = await call.run({command, timeoutMs: timeout * 1000})
-    const ending = timedOut ? `timed out after ${timeout} s` : `exit ${status}`
+  async run({command, timeout = USUAL_TIMEOUT_SECONDS, background, hosts, writable, reason}, call) {
+    const request = {command, timeoutMs: timeout * 1000, background, wants: {hosts, writable, reason}}
+    const {status, timedOut, output, changed, warnings, job} = await call.run(request)
+    const ending = job ? `running as job ${job}` : timedOut ? `timed out after ${timeout} s` : `exit ${status}`
     const named = changed.slice(0, MAX_CHANGES_NAMED).map(({path}) => path)
     const changes = changed.length > 0 ? `${counted(changed.length, 'file')} changed` : ''
-    const remarks = [ending, changes && `${changes}: ${named.join(', ')}`, ...warnings].filter(Boolean)
+    // Those of a command that has ended reach the user through the journal.
+    if (job) for (const warning of warnings) call.context.terminal.warn(call.context.outbound.redact(warning).text)
     return {
-      // Colour codes would hide a secret from redaction, and mean nothing to a model.
-      output:
-        `${stripVTControlCharacters(output).trimEnd()}\n${remarks.map((remark) => `[${remark}]`).join('\n')}`.replace(
-          /^\n/,
-          '',
-        ),
+      output: withRemarks(output, [ending, changes && `${changes}: ${named.join(', ')}`, ...warnings]),
       summary: [ending, changes].filter(Boolean).join(', '),
       failed: status !== 0,
     }

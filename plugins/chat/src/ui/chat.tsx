@@ -26,6 +26,7 @@ import {question, type TypeAhead} from './dialogs/question.tsx'
 import {offerTrust} from './dialogs/trust.ts'
 import type {Display} from './display.tsx'
 import {bindingFor} from './key-bindings.ts'
+import {SandboxOffer} from './sandbox-offer.ts'
 import {SessionView, type ViewHost} from './session-view.ts'
 import {suggester} from './suggestions.ts'
 import type {Keystroke} from './terminal/keys.ts'
@@ -33,6 +34,7 @@ import type {Size} from './terminal/tty.ts'
 import {wrapped} from './text/rows.ts'
 import type {Block} from './transcript/blocks.ts'
 import {SPINNER_MS, type Work} from './views/activity.ts'
+import {Offer, OFFER_ROWS} from './views/offer.tsx'
 import {fieldWidth} from './views/parts.tsx'
 import {PromptArea} from './views/prompt-area.tsx'
 import {failureNotice} from './welcome.ts'
@@ -67,6 +69,7 @@ export class Chat implements ChatActions, ViewHost, Dialog {
   readonly #commandsAtWork = new Set<Work>()
   #hint: {text: Text; until: number} | undefined
   #typedAt = -Infinity
+  #offer: SandboxOffer | undefined
 
   constructor(parts: ChatParts, session: Session) {
     this.#parts = parts
@@ -104,7 +107,12 @@ export class Chat implements ChatActions, ViewHost, Dialog {
     return this.#hint && this.#hint.until > performance.now() ? this.#hint.text : undefined
   }
 
+  get acceptOffer(): ViewHost['acceptOffer'] {
+    return this.#offer?.isOpen ? () => this.#answerOffer(true) : undefined
+  }
+
   async start(): Promise<void> {
+    this.#offer = await SandboxOffer.open(this.session, this.#parts.flags, this.context)
     await this.#view.attach()
     this.display.handOver(this)
   }
@@ -205,6 +213,9 @@ export class Chat implements ChatActions, ViewHost, Dialog {
   }
 
   press(stroke: Keystroke): void {
+    const meaning = this.#offer?.press(stroke)
+    if (meaning === 'accept' || meaning === 'decline') void this.#answerOffer(meaning === 'accept')
+    if (meaning) return
     const name = nameOf(stroke)
     const binding = this.composer.menu && ['escape', 'up', 'down'].includes(name) ? undefined : bindingFor(name, this)
     const hint = this.#hint
@@ -224,7 +235,17 @@ export class Chat implements ChatActions, ViewHost, Dialog {
       display.isPaging && 'Esc returns',
     ].filter(Boolean)
     const title = remarks.length > 0 ? styled('yellow', remarks.join(' · ')) : undefined
-    return <PromptArea {...{size, work, hint, title}} status={this.session.status} composer={this.composer} />
+    const offer = size.rows >= OFFER_ROWS && !this.composer.draft.text && this.#offer?.show() ? this.#offer : undefined
+    return (
+      <>
+        <PromptArea {...{size, work, hint, title}} status={this.session.status} composer={this.composer} />
+        {offer && <Offer isAccepting={offer.isAccepting} width={size.columns} />}
+      </>
+    )
+  }
+
+  #answerOffer(isAccepted: boolean): Promise<void> {
+    return this.attempt(async () => this.show(styled('dim', (await this.#offer?.answer(isAccepted)) ?? '')))
   }
 
   /** True if the draft is to be sent. */

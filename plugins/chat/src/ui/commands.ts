@@ -30,14 +30,15 @@ async function theme(argument: string, chat: ChatActions): Promise<void> {
     ])
   if (!chosen) return
   chat.display.theme = chosen
-  await savePreferences({theme: chosen}, chat.context)
+  await savePreferences(() => ({theme: chosen}), chat.context)
   chat.show(`The theme is ${chosen}.`)
 }
 
 async function settings(_: string, chat: ChatActions): Promise<void> {
   const {model, mode, effort = 'default', approve, sandbox, network} = chat.session.status.settings
   const toggleBell = async (): Promise<void> => {
-    await savePreferences({bell: (chat.bell = !chat.bell)}, chat.context)
+    chat.bell = !chat.bell
+    await savePreferences(() => ({bell: chat.bell}), chat.context)
     chat.show(`The bell is ${chat.bell ? 'on' : 'off'}.`)
   }
   const change = await chat.pick('Settings', [

@@ -1,5 +1,5 @@
-import {EFFORTS, MODES, styled} from '@terminal221b/contracts'
-import {MODE_DETAILS} from '../slash/shared/modes.ts'
+import {EFFORTS, MODES, type SessionStatus, type SettingsChange, styled} from '@terminal221b/contracts'
+import {APPROVAL_DETAILS, MODE_DETAILS} from '../slash/shared/modes.ts'
 import type {ChatActions} from './actions.ts'
 import {search} from './search.ts'
 
@@ -18,6 +18,19 @@ const WHEEL_ROWS = 3
 const isEmpty = ({composer}: ChatActions): boolean => composer.draft.text === ''
 const after = <Item>(items: readonly Item[], item: Item): Item =>
   items[(items.indexOf(item) + 1) % items.length] ?? item
+
+/** `always` cannot be chosen again once it is left, so it is kept, and only the mode changes. */
+function nextFreedom({settings: {mode, approve}, sandbox}: SessionStatus): SettingsChange & {remark: string} {
+  const to = (next: keyof typeof APPROVAL_DETAILS): ReturnType<typeof nextFreedom> => ({
+    mode: 'standard',
+    approve: next,
+    remark: APPROVAL_DETAILS[next],
+  })
+  if (mode !== 'standard') return approve === 'always' ? {mode: 'standard', remark: MODE_DETAILS.standard} : to('off')
+  if (approve === 'off' || approve === 'advisory') return to('auto')
+  if (approve === 'auto' && (!sandbox || sandbox.state === 'ready')) return to('sandbox')
+  return {mode: 'plan', remark: MODE_DETAILS.plan}
+}
 
 function cancel(chat: ChatActions): unknown {
   if (!isEmpty(chat)) {
@@ -76,8 +89,17 @@ export const BINDINGS: readonly Binding[] = [
   {keys: ['f1'], help: ['F1', 'Help'], run: (chat) => chat.run('help')},
   {keys: ['f2'], help: ['F2', 'Choose the model'], run: (chat) => chat.run('model')},
   {
-    keys: ['f3', 'shift+tab'],
-    help: ['F3, Shift+Tab', 'Next mode'],
+    keys: ['shift+tab'],
+    help: ['Shift+Tab', 'Ask, accept edits, go ahead in the sandbox, or plan'],
+    run: (chat) => {
+      const {remark, ...change} = nextFreedom(chat.session.status)
+      chat.say(styled('dim', remark))
+      return chat.session.configure(change)
+    },
+  },
+  {
+    keys: ['f3'],
+    help: ['F3', 'Next mode'],
     run: (chat) => {
       const mode = after(MODES, chat.session.status.settings.mode)
       chat.say(styled('dim', MODE_DETAILS[mode]))

@@ -26,7 +26,7 @@ export async function launch(
   if (input.dir !== undefined && input.ssh !== undefined)
     throw new CliError('usage', 'DIR names a folder of this machine.', ['With --ssh, use --remote-dir DIR.'])
   const root = input.dir === undefined ? context.workspace.root : folderAt(input.dir)
-  const settings = flaggedSettings(input)
+  const settings = await flaggedSettings(input, context)
   const options = {command, resume, fork, maxSteps, allowUnsandboxed, settings}
 
   const {runInterface} = await import('./run-interface.ts')

@@ -22,6 +22,8 @@ export interface ViewHost {
   readonly display: Display
   readonly context: RunContext
   readonly typeAhead: TypeAhead
+  /** Absent unless the offer of `--approve sandbox` is open. */
+  readonly acceptOffer: (() => Promise<void>) | undefined
   interrupt(): Promise<void>
   /** The user's attention is wanted. */
   ring(): void
@@ -118,7 +120,7 @@ export class SessionView {
     display.pager.toEnd()
   }
 
-  #follow({activity, approval}: SessionStatus): void {
+  #follow({activity, approval, settings}: SessionStatus): void {
     const host = this.#host
     if (activity === 'idle' && this.#busySince !== undefined) host.ring()
     this.#busySince = activity === 'idle' ? undefined : (this.#busySince ?? performance.now())
@@ -130,7 +132,8 @@ export class SessionView {
     const {signal} = this.#asking.withdrawal
     host.ring()
     void host.attempt(async () => {
-      const reply = await askApproval(approval, {display: host.display, typeAhead: host.typeAhead, signal})
+      const {display, typeAhead, acceptOffer} = host
+      const reply = await askApproval(approval, {display, typeAhead, signal, settings, acceptOffer})
       if (!signal.aborted) await (reply ? this.session.answer(approval.id, reply) : host.interrupt())
     })
   }

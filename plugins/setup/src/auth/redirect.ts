@@ -2,6 +2,7 @@ import {once} from 'node:events'
 import {createServer} from 'node:http'
 import type {AddressInfo} from 'node:net'
 import {CliError, hasCode, lines, type RunContext} from '@terminal221b/contracts'
+import {openBrowser} from '@terminal221b/kit/browser'
 import {readTypedLine} from '@terminal221b/kit/terminal'
 
 const PATIENCE_MINUTES = 10
@@ -13,15 +14,6 @@ export interface RedirectOptions {
   start(port: number): string
   /** Whether a request to that port belongs to this login. */
   isReturn(url: URL): boolean
-}
-
-async function openBrowser(url: string): Promise<void> {
-  const {default: open} = await import('open')
-  // The address is on the screen for when there is no browser.
-  await open(url).then(
-    (child) => child.on('error', () => {}),
-    () => {},
-  )
 }
 
 /** Over SSH the browser cannot reach our port, but the address that it fails to load holds all that we need. */

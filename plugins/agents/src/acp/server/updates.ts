@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import type {PermissionOption, SessionUpdate, ToolCall, ToolCallContent, ToolKind} from '@agentclientprotocol/sdk'
-import type {ApprovalRequest, Entry, ModelDelta, ToolEntry, ToolUse} from '@terminal221b/contracts'
+import type {ApprovalAnswer, ApprovalRequest, Entry, ModelDelta, ToolEntry, ToolUse} from '@terminal221b/contracts'
 import {codeBlock} from '@terminal221b/kit/text'
 import {parsePatch} from 'diff'
 import {plainText} from '../wire.ts'
@@ -75,8 +75,17 @@ export function questionOf(request: ApprovalRequest, root: string): ToolCall {
   if (request.kind === 'command') {
     const {command, judgement, sandboxed} = request
     const facts = `${sandboxed ? 'In the sandbox' : '**No sandbox**'}, ${judgement.risk} risk.`
-    const content = [prose(facts), fenced(judgement.reasons.join('\n')), ...advice]
-    return {...call, kind: 'execute', title: command, rawInput: {command}, content}
+    const {hosts = [], writable = [], reason, cautions = []} = request.access ?? {}
+    const access = [...hosts.map((host) => `Reach ${host}`), ...writable.map((path) => `Write ${path}`), ...cautions]
+    const wanted = request.access
+      ? [
+          prose('**It asks for more access:**'),
+          fenced([...access, `The model's reason: ${reason ?? 'none'}`].join('\n')),
+        ]
+      : []
+    const content = [...wanted, prose(facts), fenced(judgement.reasons.join('\n')), ...advice]
+    const title = request.access ? `${command} (with access to ${[...hosts, ...writable].join(', ')})` : command
+    return {...call, kind: 'execute', title, rawInput: {command}, content}
   }
   const paths = request.files.map(({path}) => path)
   const findings = request.newFindings.map(({severity, rule, path}) =>
@@ -93,15 +102,18 @@ export function questionOf(request: ApprovalRequest, root: string): ToolCall {
 }
 
 export function optionsFor(request: ApprovalRequest): PermissionOption[] {
-  const rules = request.kind === 'command' ? request.rules : []
-  const always: PermissionOption = {
-    optionId: 'always',
-    kind: 'allow_always',
-    name: `Always allow here: ${rules.join(', ')}`,
-  }
+  const {access, rules = [], prefixRules = []} = request.kind === 'command' ? request : {}
+  const lasting = (optionId: ApprovalAnswer, name: string, isOffered: unknown): PermissionOption[] =>
+    isOffered ? [{optionId, kind: 'allow_always', name}] : []
   return [
     {optionId: 'once', kind: 'allow_once', name: request.kind === 'write' ? 'Apply' : 'Allow once'},
-    ...(rules.length > 0 ? [always] : []),
+    ...lasting('session', 'Grant for this session', access),
+    ...lasting(
+      'always',
+      access ? 'Grant for this project' : `Always allow here: ${rules.join(', ')}`,
+      access ?? rules.length,
+    ),
+    ...lasting('prefix', `Always allow here: ${prefixRules.join(', ')}`, prefixRules.length),
     {optionId: 'deny', kind: 'reject_once', name: 'Deny'},
   ]
 }

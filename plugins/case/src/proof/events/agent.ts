@@ -1,7 +1,7 @@
 import {counted} from '@terminal221b/contracts'
 import type {Readers} from '../draft.ts'
 import {block, code, list} from '../markdown.ts'
-import {COMMAND_APPROVALS, contextName} from '../wording.ts'
+import {accessText, COMMAND_APPROVALS, contextName} from '../wording.ts'
 import {noteForeignCall, noteForeignResult} from './runtime.ts'
 
 export const TURN_ENDINGS = {
@@ -18,9 +18,10 @@ export const AGENT_READERS: Readers = {
     'Session opened',
     `Tools offered: ${tools.map(({name}) => code(name)).join(', ') || 'none'}.`,
   ],
-  'session.configured': ({settings: {model, mode, approve, sandbox, network}}) => [
+  'session.configured': ({settings: {model, mode, approve, sandbox, network, hosts, writable}}) => [
     'Settings',
-    `Model ${code(model)}, mode ${code(mode)}, approval ${code(approve)}, sandbox ${code(sandbox)}, network ${network ? 'on' : 'off'}.`,
+    `Model ${code(model)}, mode ${code(mode)}, approval ${code(approve)}, sandbox ${code(sandbox)}, network ${network ? 'on' : hosts?.length ? 'by host' : 'off'}.`,
+    hosts?.length || writable?.length ? `Granted for the session: ${accessText({hosts, writable})}.` : '',
   ],
   'session.named': ({name}) => [`Session named ${code(name)}`],
   'session.forked'({from, events}, draft, line) {

@@ -1,44 +1,96 @@
 import type {Readers} from '../draft.ts'
 import {block, code, list} from '../markdown.ts'
-import {COMMAND_APPROVALS, COMMAND_REFUSALS, commandEnding, containment} from '../wording.ts'
+import {
+  accessText,
+  COMMAND_APPROVALS,
+  COMMAND_REFUSALS,
+  commandEnding,
+  containment,
+  grantor,
+  named,
+} from '../wording.ts'
 
 export const COMMAND_READERS: Readers = {
-  'command.refused'({command, by, reasons}, {summary}, line) {
-    const reason = reasons.join(' ') || undefined
+  'command.refused'({command, by, reasons, wanted}, {summary}, line) {
+    const asked =
+      wanted &&
+      `It asked for ${[...wanted.hosts, ...wanted.writable].join(', ')}${wanted.reason ? ` (${wanted.reason})` : ''}.`
+    const reason = [asked, ...reasons].filter(Boolean).join(' ') || undefined
     summary.actions.push({line, subject: command, decision: 'denied', how: COMMAND_REFUSALS[by], reason})
     return ['Command refused', block(command), `Why: ${COMMAND_REFUSALS[by]}.${reason ? ` ${code(reason)}` : ''}`]
   },
-  'command.started'({id, command, cwd, risk, approvedBy, sandboxed, network, savedRules = []}, draft, line) {
-    const started = {line, command, cwd, risk, approvedBy, sandboxed, network}
+  'command.started'(event, draft, line) {
+    const {
+      id,
+      command,
+      cwd,
+      risk,
+      approvedBy,
+      sandboxed,
+      network,
+      hosts,
+      writable,
+      grants,
+      background,
+      savedRules = [],
+    } = event
+    const started = {line, command, cwd, risk, approvedBy, sandboxed, network, hosts, writable, grants, background}
+    if ([...draft.commands.values()].some((other) => other.background && !other.ended))
+      draft.caveat('A command ran beside a background job, so a change may be listed under either', line)
     draft.summary.commands.push(started)
     draft.commands.set(id, started)
     if (!sandboxed)
       draft.caveat('A command ran without a sandbox, so it may have done anything that the user could', line)
     else if (network) draft.caveat('A command had the network, and what it sent is not recorded', line)
+    else if (hosts?.length)
+      draft.caveat('A command could reach some hosts, and what it sent them is not recorded', line)
+    if (writable?.length)
+      draft.caveat('A command could write outside the workspace, where changes are not watched', line)
     return [
       `Command ${id} started`,
       block(command),
       list([
         `Allowed by: ${COMMAND_APPROVALS[approvedBy]}`,
         `Rated ${risk} risk; ${containment(started)}; in ${code(cwd)}`,
+        ...(grants ?? []).map(
+          (grant) =>
+            `Granted by ${grantor(grant)}: ${accessText(grant)}${grant.reason ? `. The model's reason: ${code(grant.reason)}` : ''}`,
+        ),
         ...savedRules.map((rule) => `Saved as an allow rule: ${code(rule)}`),
       ]),
     ]
   },
-  'command.finished'({id, status, ended, observed, observedCount, warnings, unwatched, output = ''}, draft, line) {
+  'command.finished'(event, draft, line) {
+    const {
+      id,
+      status,
+      ended,
+      observed,
+      observedCount,
+      warnings,
+      unwatched,
+      reachedHosts,
+      refusedHosts,
+      output = '',
+    } = event
     const started = draft.commands.get(id)
-    if (started) Object.assign(started, {status, ended})
+    if (started) Object.assign(started, {status, ended, reachedHosts, refusedHosts})
     else draft.caveat('A command ended whose start is not in the journal', line)
     const during = started?.command ?? 'an unrecorded command'
     for (const change of observed) draft.summary.observed.push({line, ...change, during})
     if (unwatched) draft.caveat('No files were compared around a command, so what it changed is unknown', line)
     if (observedCount > observed.length) draft.caveat('A command changed more files than the journal lists', line)
     if (warnings.length > 0)
-      draft.caveat('A command made or replaced a protected path; the transcript says what was done about it', line)
+      draft.caveat(
+        'The sandbox hid or blocked something, or a command made or replaced a protected path; the transcript says which',
+        line,
+      )
     return [
       `Command ${id} ended: ${commandEnding({status, ended})}`,
       block(output),
       list([
+        ...(reachedHosts?.length ? [`Reached: ${named(reachedHosts)}`] : []),
+        ...(refusedHosts?.length ? [`Refused: ${named(refusedHosts)}`] : []),
         ...observed.map(({path, status}) => `Seen to be ${status}: ${code(path)}`),
         ...warnings.map((warning) => `Warning: ${code(warning)}`),
       ]),

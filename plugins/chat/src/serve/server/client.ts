@@ -16,7 +16,7 @@ import type {Participant, SharedSession} from './shared-session.ts'
 /** These wait until the project is free. */
 const QUEUED = ['send', 'perform', 'compact', 'rewind']
 /** These start nothing, so any client may call them at any time. */
-const HARMLESS = ['transcript', 'usage', 'turns', 'name', 'watchSubagent']
+const HARMLESS = ['transcript', 'usage', 'turns', 'name', 'watchSubagent', 'jobs', 'stopJob', 'forwardPort']
 
 export interface ClientTask extends Task<Client> {
   readonly id: string
@@ -140,6 +140,10 @@ export class Client implements Participant, TaskOwner {
     this.#drop(waiting)
     if (this.#isActive) await Promise.all([this.#session.interrupt(), this.#running])
     return waiting.filter(({method}) => method === 'send').map(({args}) => String(args[0]))
+  }
+
+  stopJobs(): Promise<void> {
+    return this.shared.opened.stopJobsOf(this.#session)
   }
 
   #interrupt(): Promise<string[]> {

@@ -52,6 +52,7 @@ export class SessionRegistry {
   async leave(client: Client, ending: Ending): Promise<void> {
     const {shared} = client
     await client.cancel()
+    if (shared.clients.size > 1) await client.stopJobs()
     shared.clients.delete(client)
     this.#queue.owners.delete(client)
     this.#queue.advance()

@@ -8,6 +8,13 @@ export const MODE_DETAILS: Readonly<Record<Mode, string>> = {
   lite: 'no workspace context',
 }
 
+export const APPROVAL_DETAILS = {
+  off: 'ask for every write and command',
+  advisory: "ask, with a model's explanation",
+  auto: 'workspace edits and safe commands go ahead',
+  sandbox: 'edits and sandboxed commands go ahead, unless they destroy work',
+}
+
 export async function enterMode(mode: Mode, host: SlashHost): Promise<void> {
   await host.session.configure({mode})
   host.show(['Mode: ', styled('bold', mode), ` (${MODE_DETAILS[mode]}).`])

@@ -1,19 +1,31 @@
 import {
+  type ApprovalQuestion,
   type ApprovalReply,
   type ApprovalRequest,
   type Choice,
   counted,
   oneLine,
   type Review,
+  type SessionSettings,
   styled,
   type Text,
 } from '@terminal221b/contracts'
+import {asksForWrites} from '../../tools/rights.ts'
 import type {Display} from '../display.tsx'
 import {hang, type Row, rowsOf, trimmed, wrapped, wrapRow} from '../text/rows.ts'
 import {question, type TypeAhead} from './question.tsx'
 import {textQuestion} from './text-question.tsx'
 
-type Answer = ApprovalReply['answer'] | 'explain'
+type Answer = ApprovalReply['answer'] | 'explain' | 'sandbox'
+
+export interface ApprovalSetting {
+  readonly display: Display
+  readonly typeAhead: TypeAhead
+  readonly signal: AbortSignal
+  readonly settings: SessionSettings
+  /** Accepts the offer of `--approve sandbox`. Absent unless that is open. */
+  readonly acceptOffer?: () => Promise<void>
+}
 
 const RISK_STYLES = {low: 'green', medium: 'yellow', high: 'red'} as const
 
@@ -52,6 +64,42 @@ const commandRows = (command: string, width: number): Row[] =>
     hang(styled('dim', index === 0 ? '$ ' : '> '), wrapRow(row, width - 2, 'characters')),
   )
 
+function accessRows(
+  {hosts = [], writable = [], reason, cautions}: NonNullable<ApprovalQuestion['access']>,
+  width: number,
+): Row[] {
+  const notes: Text[] = [
+    ...hosts.map((host) => ['Reach ', styled('yellow', host)]),
+    ...writable.map((path) => ['Write ', styled('yellow', spelledOut(oneLine(path)))]),
+    ...cautions.map((caution) => styled('red', oneLine(caution))),
+    reason
+      ? [styled('dim', 'The model’s reason: '), styled('italic', oneLine(reason))]
+      : styled('dim', 'The model gave no reason.'),
+  ]
+  return [...notes.flatMap((note) => wrapped(note, width)), []]
+}
+
+function answersTo(request: ApprovalRequest, {settings, acceptOffer}: ApprovalSetting): Choice<Answer>[] {
+  const {access, rules = [], prefixRules = []} = request.kind === 'command' ? request : {}
+  const isEdit = request.kind === 'write'
+  const isCovered = request.kind === 'command' ? request.sandboxed && !access : isEdit
+  const answers: [Answer, string, unknown][] = [
+    ['deny', 'Deny', true],
+    ['once', isEdit ? 'Apply' : 'Allow once', true],
+    ['session', 'Allow, and grant that for this session', access],
+    [
+      'always',
+      access ? 'Allow, and grant that for this project' : 'Always allow, in this project',
+      access ?? rules.length,
+    ],
+    ['prefix', 'Always allow with any arguments, in this project', prefixRules.length],
+    ['explain', 'Deny, and say what to do instead', true],
+    ['session', 'Apply, and accept edits for this session (reads go ahead too)', isEdit && asksForWrites(settings)],
+    ['sandbox', 'Allow, and let edits and sandboxed commands go ahead in this project', isCovered && acceptOffer],
+  ]
+  return answers.filter(([, , isOffered]) => isOffered).map(([value, label]) => ({value, label}))
+}
+
 function subjectOf(request: ApprovalRequest): Subject {
   switch (request.kind) {
     case 'write':
@@ -62,14 +110,17 @@ function subjectOf(request: ApprovalRequest): Subject {
       }
     case 'command': {
       const {risk, reasons} = request.judgement
+      const {access, rules, prefixRules = []} = request
       const place = request.sandboxed ? styled('dim', 'in the sandbox') : styled('red', 'with NO sandbox')
       return {
-        title: 'Run this command?',
-        request: (width) => commandRows(request.command, width),
+        title: access ? 'Run this command with more access?' : 'Run this command?',
+        // A long command must not push what it would be granted out of sight.
+        request: (width) => [...(access ? accessRows(access, width) : []), ...commandRows(request.command, width)],
         notes: [
           [styled(RISK_STYLES[risk], `${risk} risk`), styled('dim', ', '), place],
           ...reasons.map((reason) => styled('dim', oneLine(reason))),
-          ...request.rules.map((rule) => [styled('dim', '“Always allow” saves the rule: '), oneLine(rule)]),
+          ...rules.map((rule) => [styled('dim', '“Always allow” saves the rule: '), oneLine(rule)]),
+          ...prefixRules.map((rule) => [styled('dim', '“With any arguments” saves the rule: '), oneLine(rule)]),
         ],
       }
     }
@@ -85,8 +136,9 @@ function subjectOf(request: ApprovalRequest): Subject {
 /** Undefined if the user wants the turn stopped instead, or `signal` withdrew the request. */
 export async function askApproval(
   request: ApprovalRequest,
-  {display, typeAhead, signal}: {display: Display; typeAhead: TypeAhead; signal: AbortSignal},
+  setting: ApprovalSetting,
 ): Promise<ApprovalReply | undefined> {
+  const {display, typeAhead, signal, acceptOffer} = setting
   const {agent} = request
   const {title: action, notes, request: requestRows} = subjectOf(request)
   const title = agent ? `${oneLine(agent.name)} asks: ${action}` : action
@@ -99,22 +151,20 @@ export async function askApproval(
     if (request.kind === 'write' && notes.length > 0) parts.reverse()
     return parts.flatMap((rows) => [...rows, []])
   }
-  const hasRules = request.kind === 'command' && request.rules.length > 0
-  const answers: Choice<Answer>[] = [
-    {value: 'deny', label: 'Deny'},
-    {value: 'once', label: request.kind === 'write' ? 'Apply' : 'Allow once'},
-    ...(hasRules ? [{value: 'always', label: 'Always allow, in this project'} as const] : []),
-    {value: 'explain', label: 'Deny, and say what to do instead'},
-  ]
   const dialog = question({
     title,
     details,
-    answers,
+    answers: answersTo(request, setting),
+    isNumbered: true,
     typeAhead,
     escapeHint: agent ? 'Esc stops all agents' : 'Esc stops the turn',
   })
   for (;;) {
     const answer = await display.ask(dialog, signal)
+    if (answer === 'sandbox') {
+      await acceptOffer?.()
+      return {answer: 'once'}
+    }
     if (answer !== 'explain') return answer && {answer}
     const feedback = await display.ask(textQuestion('What should it do instead?'), signal)
     if (feedback !== undefined) return {answer: 'deny', feedback: feedback.trim() || undefined}

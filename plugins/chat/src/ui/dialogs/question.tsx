@@ -5,7 +5,7 @@ import {Hints, Line, List, Rows, Rule} from '../views/parts.tsx'
 import {clamp, type DialogMaker, nameOf} from './dialog.ts'
 
 /** Keys pressed sooner than this after a question appears were not meant for it. */
-const REACTION_MS = 300
+export const REACTION_MS = 300
 /** Nor were those that follow typing this closely. */
 const PAUSE_MS = 1000
 /** In fewer rows than this the request needs every one. */
@@ -27,10 +27,17 @@ export interface Question<Value> {
   readonly answers: readonly Choice<Value>[]
   readonly escapeHint?: string
   readonly typeAhead?: TypeAhead
+  /** An answer's number chooses it. */
+  readonly isNumbered?: boolean
 }
 
-/** No letter answers a question. Anything but the default takes Down and then Enter, with no typing between. */
-export function question<Value>({title, details, answers, escapeHint, typeAhead}: Question<Value>): DialogMaker<Value> {
+/**
+ * No letter answers a question, since a sentence may begin with any. Anything but the default takes its number, pressed
+ * alone while there is no draft, or Down and then Enter with no typing between.
+ */
+export function question<Value>(asked: Question<Value>): DialogMaker<Value> {
+  const {title, details, answers, escapeHint, typeAhead, isNumbered} = asked
+  const takesNumbers = (): boolean => isNumbered === true && !typeAhead?.draft
   return ({close, redraw}) => {
     const shownAt = performance.now()
     const waitMs = (): number =>
@@ -44,7 +51,10 @@ export function question<Value>({title, details, answers, escapeHint, typeAhead}
       press(stroke) {
         const name = nameOf(stroke)
         const scroll = {pageup: -page, pagedown: page, wheelup: -3, wheeldown: 3, 'shift+up': -1, 'shift+down': 1}[name]
+        const isDigit = stroke.type === 'text' && /^[1-9]$/.test(stroke.text)
+        const numbered = isDigit && takesNumbers() && waitMs() <= 0 ? answers[Number(stroke.text) - 1] : undefined
         if (scroll) top += scroll
+        else if (numbered) close(numbered.value)
         else if (!['up', 'down', 'enter'].includes(name)) {
           selected = 0
           typeAhead?.press(stroke)
@@ -57,18 +67,21 @@ export function question<Value>({title, details, answers, escapeHint, typeAhead}
         const {rows} = laidOut
         const draft = typeAhead?.draft && rowOf(styled('dim', '  Draft kept › '), typeAhead.draft.slice(18 - width))
         const gap = height > ROOMY ? [draft || []] : []
-        page = Math.max(1, height - answers.length - gap.length - 3)
+        const listed = clamp(height - gap.length - 5, 2, answers.length)
+        page = Math.max(1, height - listed - gap.length - 3)
         top = clamp(top, 0, rows.length - page)
         const place = `  Rows ${top + 1}–${Math.min(rows.length, top + page)} of ${rows.length} · PageUp and PageDown scroll`
         const isWaiting = waitMs() > 0
         if (isWaiting) redraw(waitMs())
-        const hints = isWaiting ? ['One moment…'] : ['↑↓ move', 'Enter chooses', escapeHint ?? 'Esc closes']
+        const hints = isWaiting
+          ? ['One moment…']
+          : [takesNumbers() && `1–${answers.length} answer`, '↑↓ move', 'Enter chooses', escapeHint ?? 'Esc closes']
         return (
           <>
             <Rule title={styled('bold', title)} tone="yellow" />
             <Rows rows={rows.slice(top, top + page)} />
             <Line text={rows.length > page ? styled('yellow', place) : ''} />
-            <List items={answers} selected={selected} height={answers.length} />
+            <List items={answers} selected={selected} height={listed} isNumbered={takesNumbers()} />
             <Rows rows={gap} />
             <Hints hints={hints} />
           </>

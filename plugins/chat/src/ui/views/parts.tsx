@@ -65,12 +65,14 @@ export function List({
   items,
   selected,
   height,
+  isNumbered,
 }: {
   items: readonly Listed[]
   selected: number
   height: number
+  isNumbered?: boolean
 }): ReactNode {
-  const {width} = useContext(Surface)
+  const width = useContext(Surface).width - (isNumbered ? 2 : 0)
   const first = Math.max(0, Math.min(selected - Math.floor(height / 2), items.length - height))
   const visible = items.slice(first, first + height)
   const widest = (texts: string[]): number => Math.max(0, ...texts.map((text) => widthOf(rowOf(text.slice(0, width)))))
@@ -86,6 +88,7 @@ export function List({
     )
     const gap = ' '.repeat(Math.max(0, labelWidth - widthOf(name)) + 2)
     return [
+      ...rowOf(isNumbered ? styled('dim', `${first + index + 1} `) : ''),
       ...rowOf(isSelected ? styled('cyan', '❯ ') : '  '),
       ...name,
       ...rowOf(detail ? [gap, styled('dim', detail)] : ''),

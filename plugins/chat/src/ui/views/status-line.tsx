@@ -1,4 +1,4 @@
-import {type ApproveMode, type SessionStatus, styled, type Text} from '@terminal221b/contracts'
+import {type ApproveMode, counted, type SessionStatus, styled, type Text} from '@terminal221b/contracts'
 import {isRemoteAddress, parseAddress} from '@terminal221b/kit/remote'
 import {type ReactNode, useContext} from 'react'
 import {rowOf, widthOf} from '../text/rows.ts'
@@ -8,6 +8,7 @@ const APPROVALS: Readonly<Record<ApproveMode, Text>> = {
   off: '',
   advisory: styled('dim', 'advisory'),
   auto: styled('yellow', 'auto-approve'),
+  sandbox: styled('yellow', 'auto in sandbox'),
   always: styled('red', 'never asks'),
 }
 
@@ -15,7 +16,12 @@ function sandboxText({sandbox, settings}: SessionStatus): Text {
   if (!sandbox) return styled('dim', 'sandbox …')
   if (sandbox.state !== 'ready') return styled('red', sandbox.state === 'missing' ? 'no sandbox' : 'sandbox broken')
   const text = styled('dim', settings.sandbox === 'strict' ? 'strict sandbox' : 'sandbox on')
-  return settings.network ? [text, styled('yellow', ' + network')] : text
+  const {network, hosts = [], writable = []} = settings
+  const more = [
+    network ? 'network' : hosts.length > 0 && counted(hosts.length, 'host'),
+    writable.length > 0 && counted(writable.length, 'path'),
+  ]
+  return [text, ...more.map((each) => (each ? styled('yellow', ` + ${each}`) : ''))]
 }
 
 export function StatusLine({status}: {status: SessionStatus}): ReactNode {
@@ -32,6 +38,7 @@ export function StatusLine({status}: {status: SessionStatus}): ReactNode {
     {rank: 2, text: mentor ? styled('magenta', 'mentor') : ''},
     {rank: 2, text: orchestrator ? styled('magenta', 'orchestrator') : ''},
     {rank: 7, text: APPROVALS[approve]},
+    {rank: 6, text: status.jobs?.length ? styled('cyan', `${counted(status.jobs.length, 'job')} (/jobs)`) : ''},
     {rank: 5, text: sandboxText(status)},
     {rank: 3, text: styled(percent >= 90 ? 'red' : percent >= 70 ? 'yellow' : 'dim', `${percent}% context`)},
     {rank: 1, text: status.name ? styled('dim', status.name) : ''},

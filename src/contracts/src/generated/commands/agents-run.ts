@@ -14,9 +14,9 @@ export interface AgentsRunInput {
    */
   prompt?: string
   /**
-   * off asks for every write, and every command without an allow rule. auto lets workspace edits and safe commands go ahead, and always lets all. Deny rules hold in all three.
+   * off asks for every write, and every command without an allow rule. auto lets workspace edits and safe commands go ahead. sandbox lets the commands that we contain go ahead too, unless they destroy unsaved work, and always lets all. Deny rules hold in all four.
    */
-  approve?: 'off' | 'auto' | 'always'
+  approve?: 'off' | 'auto' | 'sandbox' | 'always'
   /**
    * plan and review are read-only. test edits only test files. lite has no workspace context.
    */

@@ -6,7 +6,7 @@ import type {SandboxProfile} from '../config/sandbox.ts'
 
 export interface AgentsServeAcpInput {
   /**
-   * off and advisory ask for every write, and every command without an allow rule. auto lets workspace edits and safe commands go ahead, and always lets all. Deny rules and the sandbox hold in all four.
+   * off and advisory ask for every write, and every command without an allow rule. auto lets workspace edits and safe commands go ahead. sandbox lets contained commands go ahead too, unless they destroy unsaved work, and always lets all. Deny rules and the sandbox hold in all five.
    */
   approve?: ApproveMode
   /**

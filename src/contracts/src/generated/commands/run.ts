@@ -12,7 +12,7 @@ export interface RunInput {
    */
   prompt?: string
   /**
-   * off and advisory refuse every write, and every command without an allow rule. auto lets workspace edits and safe commands go ahead, and always lets all. Deny rules and the sandbox hold in all four.
+   * off and advisory refuse every write, and every command without an allow rule. auto lets workspace edits and safe commands go ahead. sandbox lets contained commands go ahead too, unless they destroy unsaved work, and always lets all. Deny rules and the sandbox hold in all five.
    */
   approve?: ApproveMode
   /**
@@ -52,6 +52,10 @@ export interface RunInput {
    * Let commands use the network.
    */
   network?: boolean
+  /**
+   * Let commands write in this folder too.
+   */
+  addDir?: string[]
   /**
    * Run commands even if there is no working sandbox. The journal records that.
    */

@@ -10,7 +10,7 @@ export interface TuiInput {
    */
   dir?: string
   /**
-   * off asks before every write and command. advisory asks, with a model's explanation. auto lets workspace edits and safe commands go ahead. always never asks. Deny rules and the sandbox hold in all four.
+   * off asks before every write and command. advisory asks, with a model's explanation. auto lets workspace edits and safe commands go ahead. sandbox lets contained commands go ahead too, unless they destroy unsaved work. always asks only before granting hosts or paths. Deny rules and the sandbox hold in all five.
    */
   approve?: ApproveMode
   /**
@@ -46,6 +46,10 @@ export interface TuiInput {
    * Let commands use the network.
    */
   network?: boolean
+  /**
+   * Let commands write in this folder too.
+   */
+  addDir?: string[]
   /**
    * Run commands even if there is no working sandbox. The journal records that.
    */

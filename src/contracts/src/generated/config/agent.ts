@@ -6,7 +6,7 @@ export interface AgentConfig {
   /**
    * Which actions need approval. Only a flag can choose always.
    */
-  approve?: 'off' | 'advisory' | 'auto'
+  approve?: 'off' | 'advisory' | 'auto' | 'sandbox'
   /**
    * The mode that a new session starts in. plan and review are read-only, test edits only test files, and lite has no workspace context.
    */

@@ -15,6 +15,24 @@ export interface SandboxConfig {
    */
   writable?: string[]
   /**
+   * Grants that hold in one workspace, by its absolute path. Read only from the user's own config. Allowing access for the project adds to them.
+   */
+  workspaces?: {
+    /**
+     * The grants of the workspace at this path.
+     */
+    [k: string]: {
+      /**
+       * As sandbox.hosts.
+       */
+      hosts?: string[]
+      /**
+       * As sandbox.writable.
+       */
+      writable?: string[]
+    }
+  }
+  /**
    * More files or folders that commands may read, absolute or starting with ~/. They may be in the workspace, as a test's key is.
    */
   readable?: string[]

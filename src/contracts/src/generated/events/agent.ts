@@ -214,7 +214,7 @@ export interface ToolFinished {
 
 export type Mode = 'standard' | 'plan' | 'review' | 'test' | 'lite'
 
-export type ApproveMode = 'off' | 'advisory' | 'auto' | 'always'
+export type ApproveMode = 'off' | 'advisory' | 'auto' | 'sandbox' | 'always'
 
 export type Effort = 'low' | 'medium' | 'high' | 'xhigh' | 'max'
 
@@ -231,6 +231,14 @@ export interface SessionSettings {
   approve: ApproveMode
   sandbox: SandboxProfile
   network: boolean
+  /**
+   * Granted to commands for this session.
+   */
+  hosts?: string[]
+  /**
+   * Granted to commands for this session.
+   */
+  writable?: string[]
   effort?: Effort
   profile?: 'crypto'
   /**

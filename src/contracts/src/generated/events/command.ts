@@ -12,6 +12,14 @@ export interface CommandRefused {
    */
   by: 'rule' | 'user' | 'unattended' | 'sandbox'
   reasons: string[]
+  /**
+   * The access that it asked for.
+   */
+  wanted?: {
+    hosts: string[]
+    writable: string[]
+    reason?: string
+  }
 }
 export interface CommandStarted {
   kind: 'command.started'
@@ -24,6 +32,10 @@ export interface CommandStarted {
   risk: 'low' | 'medium' | 'high'
   approvedBy: CommandApproval
   savedRules?: string[]
+  /**
+   * Where its hosts and writable paths come from.
+   */
+  grants?: Grant[]
   sandboxed: boolean
   /**
    * The program that contained it.
@@ -88,10 +100,27 @@ export interface CommandFinished {
   warnings: string[]
 }
 
+export interface Grant {
+  /**
+   * The user, for this command; an earlier answer or a flag, for the session; an earlier answer, for the project; or the config.
+   */
+  by: 'user' | 'session' | 'project' | 'config'
+  /**
+   * For how long the user gave it.
+   */
+  lasts?: 'once' | 'session' | 'project'
+  hosts: string[]
+  writable: string[]
+  /**
+   * The model's.
+   */
+  reason?: string
+}
+
 /**
- * The user wrote the command; answered a prompt; has an allow rule for it; the built-in policy allows it; or prompts were off.
+ * The user wrote the command; answered a prompt; has an allow rule for it; the built-in policy allows it; prompts were off; or it was contained, under the sandbox setting.
  */
-export type CommandApproval = 'own' | 'prompt' | 'rule' | 'policy' | 'mode'
+export type CommandApproval = 'own' | 'prompt' | 'rule' | 'policy' | 'mode' | 'sandbox'
 
 /**
  * What a rewind can take back of a command's changes. Without it, nothing.

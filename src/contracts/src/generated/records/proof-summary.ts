@@ -3,6 +3,7 @@ import type {Approval} from './change.ts'
 import type {ChangedFile} from './change.ts'
 import type {CommandApproval} from '../events/command.ts'
 import type {Finding} from './finding.ts'
+import type {Grant} from '../events/command.ts'
 import type {Redaction} from '../common.ts'
 import type {ScannerStatus} from './scan-result.ts'
 import type {SubagentRole} from '../events/subagent.ts'
@@ -171,7 +172,25 @@ export interface ProofCommand {
   risk: 'low' | 'medium' | 'high'
   approvedBy: CommandApproval
   sandboxed: boolean
+  /**
+   * It had the whole network. Without that, it may have had hosts.
+   */
   network: boolean
+  /**
+   * The hosts that it was allowed to reach.
+   */
+  hosts?: string[]
+  /**
+   * The paths outside the workspace that it could write.
+   */
+  writable?: string[]
+  grants?: Grant[]
+  reachedHosts?: string[]
+  refusedHosts?: string[]
+  /**
+   * It could go on running beside later commands.
+   */
+  background?: true
   /**
    * Absent if the journal does not show its end.
    */

@@ -1,14 +1,15 @@
 import {CliError, type CommandGate, type CommandRequest, type RunContext} from '@terminal221b/contracts'
-import type {CommandApproval, CommandEvent} from '@terminal221b/contracts/events/command'
+import type {CommandEvent} from '@terminal221b/contracts/events/command'
 import {commandLine, judge, type Verdict} from '../policy/judge.ts'
 import {localOnly} from '../remote/address.ts'
 import type {Backend} from '../sandbox/backend.ts'
 import type {FoundBackend} from '../sandbox/find-backend.ts'
 import type {CommandHost} from '../sandbox/command-host.ts'
+import {approve} from './approval.ts'
 import {JobTable} from './background-jobs.ts'
 import {findBash, jobOf} from './job.ts'
 import {localExecutor, type Executor} from './executor.ts'
-import {saveRules, withRules} from './saved-rules.ts'
+import {withRules} from './saved-rules.ts'
 
 export interface OpenGate extends CommandGate {
   /** Ends the jobs and the sandbox that the run's commands have shared. */
@@ -19,26 +20,6 @@ type Command = CommandRequest['command']
 type Refuser = Extract<CommandEvent, {kind: 'command.refused'}>['by']
 
 const UNSANDBOXED = 'Or pass --allow-unsandboxed to run it with all your own rights. The journal records that.'
-
-/** Undefined if someone has to be asked. */
-function approvalWithoutAsking(
-  mode: CommandRequest['approval'],
-  {decision, byRule}: Verdict,
-): CommandApproval | undefined {
-  if (mode === 'own') return 'own'
-  if (byRule) return 'rule'
-  if (decision === 'allow' && mode !== 'ask') return 'policy'
-  return mode === 'always' ? 'mode' : undefined
-}
-
-/** On a remote machine with no sandbox, neither a rule nor the policy lets a command through. */
-function unguarded(verdict: Verdict, host: string): Verdict {
-  const reasons = [
-    `${host} has no sandbox, so every command is asked for.`,
-    ...(verdict.decision === 'ask' ? verdict.reasons : []),
-  ]
-  return {...verdict, decision: 'ask', reasons, byRule: false, rules: []}
-}
 
 export function openGate(context: RunContext, executor: Executor = localExecutor(context)): OpenGate {
   const jobs = new JobTable()
@@ -68,7 +49,9 @@ export function openGate(context: RunContext, executor: Executor = localExecutor
       decision: 'ask',
       reasons: ['Without bash, the command may not mean what it seems to.'],
       byRule: false,
+      isHeld: true,
       rules: [],
+      prefixRules: [],
     }
   }
 
@@ -98,33 +81,6 @@ export function openGate(context: RunContext, executor: Executor = localExecutor
     refuse(command, 'sandbox', [found.reason], new CliError('sandbox_unavailable', found.reason, suggestions))
   }
 
-  async function approve(
-    {command, approval, ask}: CommandRequest,
-    verdict: Verdict,
-  ): Promise<{approvedBy: CommandApproval; savedRules?: string[]}> {
-    const approvedBy = approvalWithoutAsking(approval, verdict)
-    if (approvedBy) return {approvedBy}
-    const {decision, risk, reasons} = verdict
-    if (!ask) {
-      const why = decision === 'ask' ? ` ${reasons.join(' ')}` : ''
-      refuse(
-        command,
-        'unattended',
-        reasons,
-        new CliError('refused', `The command needs approval, and nobody is there to ask.${why}`),
-      )
-    }
-    // A rule is stored as it is written, so one that holds a secret is not offered.
-    const rules = verdict.rules.some((rule) => context.outbound.redact(rule).redactions.length > 0) ? [] : verdict.rules
-    const answer = await ask({command: commandLine(command), judgement: {decision, risk, reasons}, rules})
-    if (answer !== 'once' && answer !== 'always')
-      refuse(command, 'user', reasons, new CliError('refused', 'The user declined the command.'))
-    if (answer === 'once' || rules.length === 0) return {approvedBy: 'prompt'}
-    await saveRules(rules, context)
-    savedRules.push(...rules)
-    return {approvedBy: 'prompt', savedRules: rules}
-  }
-
   return {
     async judge(command) {
       const {decision, risk, reasons} = await verdictOn(command, executor.host())
@@ -146,12 +102,19 @@ export function openGate(context: RunContext, executor: Executor = localExecutor
       const isHeard = !request.root && !request.passThrough
       if (!request.root) await context.outbound.learnSecrets(isHeard ? {} : {about: command})
       const host = executor.host()
-      const job = await jobOf(request, host)
-      const verdict = await verdictOn(request.command, host, job)
+      const planned = await jobOf(request, host)
+      const verdict = await verdictOn(request.command, host, planned)
       const backend = await admit(request, verdict)
-      const approval = await (remote && !backend && request.approval !== 'own'
-        ? approve({...request, approval: 'ask'}, unguarded(verdict, remote.host))
-        : approve(request, verdict))
+      const candidate = {
+        request,
+        job: planned,
+        verdict,
+        host,
+        isContained: backend !== undefined,
+        hasJobs: jobs.list().some(({status}) => status === undefined),
+      }
+      const {job, ...approval} = await approve(candidate, context)
+      savedRules.push(...(approval.savedRules ?? []))
       const record = {id: ++commandCount, command, risk: verdict.risk, ...approval}
       const result = await (job.background
         ? jobs.start({job, backend, record}, request, executor.execute)

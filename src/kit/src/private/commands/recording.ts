@@ -14,7 +14,7 @@ export interface Approved {
   readonly job: Job
   /** Absent if it is to run without a sandbox. */
   readonly backend: Backend | undefined
-  readonly record: Pick<Started, 'id' | 'command' | 'risk' | 'approvedBy' | 'savedRules'>
+  readonly record: Pick<Started, 'id' | 'command' | 'risk' | 'approvedBy' | 'savedRules' | 'grants'>
   readonly onStart?: (running: Running) => void
 }
 

@@ -11,6 +11,10 @@ export interface Concern {
   readonly reason: string
   /** A rule with a wildcard does not settle it. */
   readonly needsExactRule?: true
+  /** It could turn out to match an ask or deny rule. */
+  readonly isNearMiss?: true
+  /** Given the network, it does what cannot be taken back. */
+  readonly isOutward?: boolean
 }
 
 const MAX_SHOWN = 80
@@ -80,7 +84,11 @@ export async function hazardConcerns(
     (hasInput || args.length > 0)
   const main: Concern = runsInput
     ? {risk: 'high', reason: `${command} runs whatever it is fed.`}
-    : {risk: hazard?.risk ?? 'medium', reason: hazard ? `${command} ${hazard.does}.` : fallback}
+    : {
+        risk: hazard?.risk ?? 'medium',
+        reason: hazard ? `${command} ${hazard.does}.` : fallback,
+        isOutward: hazard?.isOutward,
+      }
   // Any word could be a path, so one counts only if it is there or is written like one.
   const paths = args.flatMap(({kind, value}) => (kind === 'literal' ? [value.replace(/^(-[\w-]+=|\w+=)?@?/, '')] : []))
   const secrets = await flatMapAll(paths, async (path) => {

@@ -1,4 +1,4 @@
-// Why a command that is not an everyday one deserves a look. These only word the question and rate it: what is not
+// Why a command that is not an everyday one deserves a look. These word the question and rate it: what is not
 // listed is asked too. Each is matched as a deny rule is, and the first that fits is used.
 
 export interface Hazard {
@@ -7,9 +7,12 @@ export interface Hazard {
   readonly does: string
   /** Separated by commas. */
   readonly commands: string
+  /** Its effect is on another machine, where no sandbox can take it back. */
+  readonly isOutward?: true
 }
 
 const high = (does: string, commands: string): Hazard => ({risk: 'high', does, commands})
+const outward = (does: string, commands: string): Hazard => ({...high(does, commands), isOutward: true})
 const medium = (does: string, commands: string): Hazard => ({risk: 'medium', does, commands})
 
 export const HAZARDS: readonly Hazard[] = [
@@ -20,17 +23,17 @@ export const HAZARDS: readonly Hazard[] = [
     git stash drop, git stash clear, git branch -D, git reflog expire, git reflog delete, git prune, git filter-branch,
     git filter-repo, git update-ref -d`,
   ),
-  high(
+  outward(
     'rewrites or deletes a remote branch',
     'git push -f, git push --force*, git push -d, git push --delete, git push --mirror, git push * +*, git push * :*',
   ),
-  high(
+  outward(
     'publishes or deploys',
     `git push, npm publish, npm unpublish, pnpm publish, yarn publish, cargo publish, twine upload, gem push, docker push,
     gh release, gh pr merge, gh repo delete, terraform apply, terraform destroy, kubectl apply, kubectl delete,
     helm install, helm upgrade, helm uninstall`,
   ),
-  high(
+  outward(
     'can sign or send a transaction',
     'cast send, forge create, forge script --broadcast, solana transfer, solana program deploy, anchor deploy',
   ),

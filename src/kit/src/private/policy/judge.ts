@@ -3,8 +3,9 @@ import type {PolicyConfig} from '@terminal221b/contracts/config/policy'
 import {formatBytes, KB} from '../text/sizes.ts'
 import {assess, type Assessment, scriptConcerns, type Setting} from './assess.ts'
 import {type Concern, concern, shown} from './concerns.ts'
+import {prefixRule} from './prefixes.ts'
 import {allows, isExact, mayRestrictAny, readRule, restrictsAny, type Rule, WHOLE_LINE} from './rules.ts'
-import {argvScript, type Part, readShell, textOf} from './shell.ts'
+import {argvScript, type Part, readShell, type Script, textOf} from './shell.ts'
 import {quoted} from './words.ts'
 
 export interface Verdict extends Judgement {
@@ -12,6 +13,15 @@ export interface Verdict extends Judgement {
   readonly byRule: boolean
   /** The allow rules that would let this command through, and no other. None if an ask or deny rule holds it. */
   readonly rules: string[]
+  /** Wildcard rules that would let it and its like through. None unless every part that needs one has a safe one. */
+  readonly prefixRules: string[]
+  /** An ask or deny rule matches, or could once it runs. */
+  readonly isHeld: boolean
+  /** What it would publish or send for good, given the network. */
+  readonly outward: string[]
+  readonly script: Script
+  /** The parts that an allow rule covers. */
+  readonly ruled: readonly Part[]
 }
 
 export interface JudgeSetting extends Setting {
@@ -53,6 +63,7 @@ function withNearMisses({concerns, commands}: Assessment, holdingRules: readonly
     .map(({text}): Concern => ({
       ...concern(`It could turn out to match the rule ${shown(text)}.`),
       needsExactRule: true,
+      isNearMiss: true,
     }))
   return {concerns: [...concerns, ...nearMisses], commands}
 }
@@ -91,6 +102,13 @@ function sentences(reasons: readonly string[]): string[] {
 const gravestFirst = (concerns: readonly Concern[]): string[] =>
   concerns.toSorted((a, b) => Number(b.risk === 'high') - Number(a.risk === 'high')).map(({reason}) => reason)
 
+function prefixRulesFor(asking: readonly JudgedPart[]): string[] {
+  const rules = asking.map(({part, concerns}) =>
+    concerns.some(({risk, needsExactRule}) => risk === 'high' || needsExactRule) ? undefined : prefixRule(part),
+  )
+  return rules.every((rule) => rule !== undefined) ? [...new Set(rules)] : []
+}
+
 /** Each part is judged, and the strictest decision wins. */
 export async function judge(command: string | readonly string[], setting: JudgeSetting): Promise<Verdict> {
   checkInput(command)
@@ -110,15 +128,16 @@ export async function judge(command: string | readonly string[], setting: JudgeS
   const holding = (rules: readonly Rule[]): Rule[] =>
     rules.filter((rule) => rule.text === wholeLine || restrictsAny(rule, commands))
 
+  const ruled = parts.flatMap(({part, rule}) => (rule ? [part] : []))
+  const unsettled = {byRule: false, rules: [], prefixRules: [], isHeld: true, outward: [], script, ruled}
   const denied = holding(denyRules).map(({text}) => `The deny rule ${shown(text)} matches.`)
-  if (denied.length > 0) return {decision: 'deny', risk: 'high', reasons: sentences(denied), byRule: false, rules: []}
+  if (denied.length > 0) return {decision: 'deny', risk: 'high', reasons: sentences(denied), ...unsettled}
 
   const general = scriptConcerns(script)
   const all = [...general, ...parts.flatMap(({concerns}) => concerns)]
   const risk = all.some(({risk}) => risk === 'high') ? 'high' : all.length > 0 ? 'medium' : 'low'
   const held = holding(askRules).map(({text}) => `The ask rule ${shown(text)} matches.`)
-  if (held.length > 0)
-    return {decision: 'ask', risk, reasons: sentences([...held, ...gravestFirst(all)]), byRule: false, rules: []}
+  if (held.length > 0) return {decision: 'ask', risk, reasons: sentences([...held, ...gravestFirst(all)]), ...unsettled}
 
   const lineRule = cwd === root ? allowRules.find(({text}) => text === wholeLine) : undefined
   const asking = parts.filter(({concerns, rule}) => concerns.length > 0 && !rule)
@@ -128,12 +147,18 @@ export async function judge(command: string | readonly string[], setting: JudgeS
     asking.length > 0 &&
     asking.every(({standsAlone, part}) => standsAlone && !textOf(part).startsWith('='))
   const rules = byPart ? [...new Set(asking.map(({part}) => textOf(part)))] : cwd === root ? [wholeLine] : []
-  if (open.length > 0) return {decision: 'ask', risk, reasons: sentences(gravestFirst(open)), byRule: false, rules}
+  const isHeld = open.some(({isNearMiss}) => isNearMiss)
+  const outward = open.flatMap(({isOutward, reason}) => (isOutward ? [reason] : []))
+  const common = {...unsettled, risk, rules, isHeld, outward} as const
+  if (open.length > 0) {
+    const prefixRules = general.length === 0 ? prefixRulesFor(asking) : []
+    return {...common, decision: 'ask', reasons: sentences(gravestFirst(open)), prefixRules}
+  }
 
   const used = lineRule ? [lineRule] : parts.flatMap(({rule}) => rule ?? [])
   const reasons =
     used.length > 0
       ? used.map(({text}) => `The allow rule ${shown(text)} matches.`)
       : ['It changes nothing, and reads only inside the workspace.']
-  return {decision: 'allow', risk, reasons: sentences(reasons), byRule: used.length > 0, rules}
+  return {...common, decision: 'allow', reasons: sentences(reasons), byRule: used.length > 0}
 }

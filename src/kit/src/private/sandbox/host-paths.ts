@@ -6,7 +6,7 @@ const list = (text: string): string[] => text.trim().split(/\s*\n\s*/)
 const words = (text: string): string[] => text.trim().split(/\s+/)
 
 /** Whichever `--profile` is in use, the keys, journals and server sockets of the others are as private as its own. */
-const OWN_FOLDERS = words(`
+export const OWN_FOLDERS = words(`
   ~/.config $XDG_CONFIG_HOME ~/.local/share $XDG_DATA_HOME ~/.local/state $XDG_STATE_HOME ~/.cache $XDG_CACHE_HOME
 `).flatMap((base) => [`${base}/terminal221b`, `${base}/terminal221b-profiles`])
 

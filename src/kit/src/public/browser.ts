@@ -1,0 +1,2 @@
+// Opening an address in the user's browser.
+export {openBrowser} from '../private/terminal/browser.ts'
