@@ -8,7 +8,8 @@ import {manifestOf} from '../manifest.ts'
 import {methodOn} from '../history.ts'
 import {holds, mentionsIn} from '../order.ts'
 import {declineCall, receiverOf, withSql} from './arguments.ts'
-import {prepared, Setters} from './prepare.ts'
+import {prepared} from './prepare.ts'
+import {Setters} from './setters.ts'
 
 /** The statement's own setters, numbered again where new placeholders come ahead of theirs. */
 function renumbered(file: SourceFile, uses: readonly Syntax[], {values, marks}: Binding): Edit[] {
