@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import {expect} from 'chai'
 import {Project, scratchFolder} from '../support/cli.ts'
 import {findProgram, needsPrograms} from '../support/programs.ts'
-import {appears, gateOf, thatWork} from './support.ts'
+import {appears, sandboxed, sessionOf, thatWork} from './support.ts'
 
 const AUTHOR = {'.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[protocol "file"]\nallow = always\n'}
 
@@ -15,12 +15,8 @@ function repository(files: Record<string, string> = {a: 'a\n'}) {
 /** The same home, with another folder as the workspace. */
 const at = (project: Project, root: string): Project => Object.create(project, {root: {value: root}})
 
-async function run(project: Project, command: string, request = {}) {
-  return (await gateOf(project)).run({command, approval: 'own', ...request})
-}
-
 async function succeeds(project: Project, command: string, request = {}) {
-  const {status, output} = await run(project, `set -e; ${command}`, request)
+  const {status, output} = await sandboxed(project, `set -e; ${command}`, request)
   expect(status, output).to.equal(0)
   expect(output).to.not.match(/error:|fatal:|terminal221b:/)
   return output
@@ -97,13 +93,13 @@ describe('git in the sandbox', () => {
       const unchanged = 'git config core.hooksPath .githooks'
       expect(await thatWork(project, [...refused, unchanged])).to.eql([unchanged])
       expect(project.read('.git/config')).to.equal(before)
-      const {status, warnings} = await run(project, 'git config core.editor x')
+      const {status, warnings} = await sandboxed(project, 'git config core.editor x')
       expect([status, warnings.join()]).to.match(/^1,.*core\.editor.*outside the sandbox/)
     })
 
     it('stays read-only after a change, and is changed before the command goes on', async () => {
       const project = repository()
-      const running = run(
+      const running = sandboxed(
         project,
         'git config user.name New; touch 1; until test -e 2; do sleep 0.02; done; : >> .git/config',
       )
@@ -111,6 +107,23 @@ describe('git in the sandbox', () => {
       expect(project.read('.git/config')).to.include('name = New')
       project.write({2: ''})
       expect((await running).output).to.include('Read-only file system')
+    })
+
+    it('names what appeared in a config that was replaced from outside meanwhile', async () => {
+      const project = repository()
+      const running = sandboxed(project, 'touch 1; until test -e 2; do sleep 0.02; done')
+      await appears(project.path('1'))
+      project.git('config', 'core.pager', 'less')
+      project.write({2: ''})
+      expect((await running).warnings.join()).to.match(/replaced from outside.*core\.pager/)
+    })
+
+    it('refuses whole what it could only half do', async () => {
+      const {top, app} = monorepo()
+      top.git('worktree', 'add', '-q', 'app/side', 'wide')
+      const {stdout, stderr} = await sandboxed(app, 'git init || echo no; git worktree remove side || echo no')
+      expect([stdout, stderr.match(/yourself/g)?.length]).to.eql(['no\nno\n', 2])
+      expect(top.git('-C', 'app/side', 'status', '--short')).to.equal('')
     })
 
     it("keeps the shadow from a hook's own git", async () => {
@@ -141,7 +154,7 @@ describe('git in the sandbox', () => {
       const project = at(origin, scratchFolder())
       project.git('clone', '-q', origin.root, '.')
       project.userConfig({sandbox: {readable: [library.root]}})
-      const {output, warnings} = await run(project, 'git submodule update --init')
+      const {output, warnings} = await sandboxed(project, 'git submodule update --init')
       expect([project.read('lib/a'), ...warnings], output).to.eql(['a\n'])
       expect(project.git('submodule', 'status')).to.match(/^ \w+ lib/)
     })
@@ -189,7 +202,7 @@ describe('git in the sandbox', () => {
         const {top, app} = monorepo()
         const commands = ['checkout wide', 'merge wide', 'rebase wide', 'reset --hard wide', 'cherry-pick wide']
         commands.push('pull . wide', 'restore -s wide :/', 'switch -c new wide')
-        const {output} = await run(app, commands.map((each) => `git ${each} && echo ran`).join('\n'), {profile})
+        const {output} = await sandboxed(app, commands.map((each) => `git ${each} && echo ran`).join('\n'), {profile})
         expect(output.match(/lib\/b\n.*--add-dir/g), output).to.have.length(commands.length)
         expect(output).to.not.include('ran\n')
         expect(top.git('status', '-sb') + top.git('log', '--format=%s')).to.equal('## main\nChange\n')
@@ -205,15 +218,16 @@ describe('git in the sandbox', () => {
     const refused = [...armings('../.git'), ...armings(other.path('.git'))]
     expect(await thatWork(app, [...allowed, ...refused], request)).to.eql(allowed)
     expect(top.read('lib/b')).to.equal('wide\n')
-    await run(app, `cd ${other.root} && git init -q new && git -C new config core.pager x`, request)
+    await sandboxed(app, `cd ${other.root} && git init -q new && git -C new config core.pager x`, request)
     expect(existsSync(other.path('new/.git/config.untrusted'))).to.equal(true)
   })
 
   it('gives a background job no repository to write', async () => {
     const {app} = monorepo()
-    const gate = await gateOf(app)
-    const started = await gate.run({command: 'git status -s && git branch made', approval: 'own', background: true})
-    const {status, warnings} = started.job ? await gate.jobs.read(started.job, {waitMs: 30_000}) : started
+    const {run, jobs, finish} = await sessionOf(app)
+    const started = await run('git status -s && git branch made', {background: true})
+    const {status, warnings} = started.job ? await jobs.read(started.job, {waitMs: 30_000}) : started
+    await finish()
     expect([status, [...started.warnings, ...warnings].join()]).to.match(/^128,.*background job/)
   })
 
@@ -231,7 +245,7 @@ describe('git in the sandbox', () => {
       Object.create(inHome, {env: {value: {...victim.env, HOME: victim.path('home')}}}),
     ]
     for (const project of projects) {
-      const {status, warnings, output} = await run(project, 'git branch made')
+      const {status, warnings, output} = await sandboxed(project, 'git branch made')
       expect([status, warnings.join()], output).to.match(/^128,.*--add-dir/)
     }
     expect(existsSync(victim.path('.git/refs/heads/made'))).to.equal(false)

@@ -1,10 +1,12 @@
+import {generateKeyPairSync, randomBytes} from 'node:crypto'
 import {rmSync, symlinkSync} from 'node:fs'
 import {expect} from 'chai'
+import {withWorktree} from '../../src/kit/src/private/git/worktree.ts'
 import {isToolSettings, withoutCredentials} from '../../src/kit/src/private/sandbox/secrets/settings-files.ts'
 import {Project} from '../support/cli.ts'
 import {fakeSecret} from '../support/fake-secrets.ts'
 import {findProgram, needsPrograms} from '../support/programs.ts'
-import {gateOf, sandboxed, thatWork} from './support.ts'
+import {sandboxed, sessionOf, startRun, thatWork} from './support.ts'
 
 const AUTHOR = {'.gitconfig': '[user]\nname = Test\nemail = test@example.com\n'}
 
@@ -54,13 +56,42 @@ describe('a settings file', () => {
 describe('secret files in the sandbox', () => {
   needsPrograms('bwrap', 'git')
 
-  it('leaves a tracked one whole and writable, and redacts what is printed of it', async () => {
+  it('leaves a tracked one whole and writable', async () => {
     const token = fakeSecret('github-personal-token')
     const project = branches().write({'.env.test': `MODE=test\nOPAQUE=${token}\n`})
     project.git('add', '.env.test')
     const {status, stdout, warnings} = await sandboxed(project, 'git checkout -q other && cat .env.test test/*')
     expect([status, stdout, warnings]).to.eql([0, `MODE=test\nOPAQUE=${token}\ntwo\n`, []])
     expect(project.git('status', '--short')).to.equal('A  .env.test\n')
+  })
+
+  it('has what is printed of a tracked one redacted, in whatever shape', async () => {
+    const {privateKey} = generateKeyPairSync('ed25519')
+    const key = privateKey.export({type: 'pkcs8', format: 'pem'}).toString()
+    const [mine, others] = [1, 2].map(() => `7${randomBytes(18).toString('hex')}`)
+    const project = repository({'test/a.key': key, '.env.test': `OPAQUE=${others}\n`})
+    project.git('branch', 'other')
+    project.write({'.env.test': `OPAQUE=${mine}\n`}).commit()
+    const {context, finish} = await startRun(project)
+    const {commands, outbound} = context
+    const script =
+      'sed -n 2p test/*; cut -d= -f2 .e*; base64 -w0 .e*; git checkout -q other; cat .env.test; git checkout -q -'
+    const {output} = await commands.run({command: script, approval: 'own'})
+    await finish(0)
+    for (const secret of [key.split('\n')[1], mine, others, btoa(`OPAQUE=${mine}\n`).slice(12, 48)]) {
+      expect(output).to.include(secret)
+      expect(outbound.redact(output).text).to.not.include(secret)
+    }
+  })
+
+  it('gives a copy for tests the committed version of a tracked one', async () => {
+    const project = repository({'test/a.key': 'committed\n'}).write({'test/a.key': 'hush', '.env': 'hush'})
+    const {context, finish} = await startRun(project)
+    const {stdout} = await withWorktree(context, {runsTests: true}, ({place}) =>
+      context.commands.run({command: 'cat test/a.key .env; git status -s', approval: 'own', ...place}),
+    )
+    await finish(0)
+    expect(stdout).to.equal('committed\n')
   })
 
   it('is not made to uncover an untracked one by a commit of its name, or by a tracked link', async () => {
@@ -90,23 +121,23 @@ describe('secret files in the sandbox', () => {
   }
 
   it('tells once, and again when a command names the file or fails over it', async () => {
-    const gate = await gateOf(new Project({'.env': 'A=1', 'a.pem': 'x'}))
-    const told = async (command: string) =>
-      (await gate.run({command, approval: 'own'})).warnings.join().match(/\.env|a\.pem/g) ?? []
+    const {run, finish} = await sessionOf(new Project({'.env': 'A=1', 'a.pem': 'x'}))
+    const told = async (command: string) => (await run(command)).warnings.join().match(/\.env|a\.pem/g) ?? []
     expect(await told('true')).to.eql(['.env', 'a.pem'])
     expect(await told('echo process.env .env.example; false')).to.eql([])
     expect(await told('cat ./.env')).to.eql(['.env'])
     expect(await told('echo PEM lib; false')).to.eql(['a.pem'])
+    await finish()
   })
 
   it('goes on showing a key that a command made, until someone else changes it', async () => {
     const project = new Project()
-    const gate = await gateOf(project)
-    const run = (command: string) => gate.run({command, approval: 'own'})
+    const {run, finish} = await sessionOf(project)
     await run('echo one > made.key')
     expect((await run('echo two >> made.key')).status).to.equal(0)
     expect(await run('cat made.key')).to.deep.include({stdout: 'one\ntwo\n', warnings: []})
-    const {stdout, warnings} = await (project.write({'made.key': 'hush'}), run('cat made.*'))
+    project.write({'made.key': 'hush'})
+    const {stdout, warnings} = await run('cat made.*').finally(finish)
     expect([stdout, warnings.join()]).to.match(/^,.*made\.key/)
   })
 

@@ -5,7 +5,7 @@ import runs from '../../src/kit/src/private/run.ts'
 import {type Project, scratchFolder} from '../support/cli.ts'
 import {findProgram} from '../support/programs.ts'
 
-const startRun = (project: Project, env: object) =>
+export const startRun = (project: Project, env = {}) =>
   runs.start({
     command: 'test',
     workspace: project.root,

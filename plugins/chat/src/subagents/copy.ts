@@ -68,7 +68,7 @@ export class Copy {
     signal: AbortSignal,
     work: (copy: Copy) => Promise<Result>,
   ): Promise<Result> {
-    return withWorktree({...context, signal}, {}, async (worktree) => {
+    return withWorktree({...context, signal}, {runsTests: true}, async (worktree) => {
       const copy = new Copy(worktree, context)
       await copy.#recordBase()
       return work(copy)

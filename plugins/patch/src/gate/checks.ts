@@ -51,7 +51,7 @@ function runTimed(changes: readonly FileChange[], options: GateOptions, context:
   const announce = (text: string): void => {
     if (typeof options.approval !== 'function') context.terminal.note(styled('dim', `${text}\n`))
   }
-  return withWorktree(context, {needs: updates.map(({path}) => path)}, async (copy) => {
+  return withWorktree(context, {needs: updates.map(({path}) => path), runsTests: true}, async (copy) => {
     for await (const update of paced(updates, context.signal)) writeUpdates(copy.workspace, 'check', [update])
     let worktree = copy
     try {

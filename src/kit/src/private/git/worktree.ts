@@ -30,7 +30,7 @@ import {localOnly} from '../remote/address.ts'
 import {ConfinedFolder} from '../storage/confined-folder.ts'
 import {isOwnerAlive, ownerName} from '../storage/lock.ts'
 import {isSecretFile} from '../workspace/secret-files.ts'
-import {anyGit, GIT_SAFETY_CONFIG, gitEnvironment, withoutFilters} from './invocation.ts'
+import {anyGit, GIT_SAFETY_CONFIG, gitEnvironment, tryAnyGit, withoutFilters} from './invocation.ts'
 import {safeDirectorySettings} from './ownership.ts'
 
 const FOLDER_PREFIX = 'terminal221b-worktree-'
@@ -46,6 +46,8 @@ const lastWarnings = new WeakMap<RunContext['terminal'], string>()
 export interface WorktreeOptions {
   /** Workspace paths that must be real files in the copy, even under a folder that would be left out or mounted. */
   readonly needs?: readonly string[]
+  /** The copy gets the committed version of each tracked env and key file, which the project's tests may need. */
+  readonly runsTests?: boolean
 }
 
 export interface Worktree {
@@ -176,6 +178,17 @@ async function link(root: string, {commonFolder, head}: Repository, context: Run
   if (head) await gitIn(root, context).raw('read-tree', head)
 }
 
+/** Only those that the original still has, and whose folder was copied. */
+async function checkOutSecretFiles(top: string, root: string, context: RunContext): Promise<void> {
+  const paths = (await gitIn(root, context).raw('ls-files', '-z'))
+    .split('\0')
+    .filter((path) => isSecretFile(path) && existsSync(join(top, path)))
+    .filter((path) => !existsSync(join(root, path)) && existsSync(join(root, posix.dirname(path))))
+  if (paths.length === 0) return
+  const env = {...(await withoutFilters(context, root)), GIT_WORK_TREE: root}
+  await tryAnyGit(context, ['checkout-index', '--index', '-z', '--stdin'], {cwd: root, env, input: paths.join('\0')})
+}
+
 function remove(folder: string, context: RunContext): void {
   try {
     rmSync(folder, {recursive: true, force: true})
@@ -209,7 +222,7 @@ function sweep(parent: string, context: RunContext): void {
  */
 export async function withWorktree<T>(
   context: RunContext,
-  {needs = []}: WorktreeOptions,
+  {needs = [], runsTests}: WorktreeOptions,
   work: (worktree: Worktree) => Promise<T>,
 ): Promise<T> {
   if (context.workspace.remote) throw localOnly('A throw-away copy', context.workspace.remote)
@@ -232,6 +245,7 @@ export async function withWorktree<T>(
     )
     warnOfSkipped(skipped, context)
     if (repository) await link(root, repository, context)
+    if (repository?.head && runsTests) await checkOutSecretFiles(top, root, context)
     return await work({
       workspace: posix.resolve(root, prefix),
       files: new ConfinedFolder(folder),

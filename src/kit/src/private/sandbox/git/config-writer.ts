@@ -11,12 +11,13 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
   writeSync,
 } from 'node:fs'
 import {isAbsolute, join, resolve} from 'node:path'
 import {CliError, hasCode, messageOf, oneLine} from '@terminal221b/contracts'
-import {eventualPath, isWithin, orUndefined} from '../../storage/disk.ts'
+import {eventualPath, isWithin, orUndefined, unreadable} from '../../storage/disk.ts'
 import {MB} from '../../text/sizes.ts'
 import type {CommandHost} from '../command-host.ts'
 import {isHarmless, isListedKey, kindOfKey, localRepositoryIn, namesRepository} from './config-rules.ts'
@@ -29,6 +30,13 @@ export interface WritableConfigs {
   /** Where a relative path in the config starts from. */
   readonly workTrees: readonly string[]
   isWritable(path: string): boolean
+}
+
+/** A config as it was when the command began. */
+interface Original {
+  readonly path: string
+  readonly identity: string
+  readonly text: Buffer
 }
 
 const POLL_MS = 15
@@ -53,6 +61,12 @@ function readPlainFile(path: string): Buffer {
   }
 }
 
+/** An inode's number is used again as soon as it is free. */
+function identityOf(path: string): string {
+  const {ino, birthtimeMs} = statSync(path)
+  return `${ino} ${birthtimeMs}`
+}
+
 /** A rename would detach the mount that guards the file. The padding leaves no tail of the old text for a moment. */
 function overwrite(path: string, text: Buffer): void {
   const descriptor = openSync(path, constants.O_WRONLY | constants.O_NOFOLLOW)
@@ -72,6 +86,7 @@ export class ConfigWriter {
   readonly answers: string
   readonly warnings = new Set<string>()
   readonly #draft: string
+  readonly #originals: Original[]
   readonly #configs: WritableConfigs
   readonly #host: CommandHost
 
@@ -81,6 +96,9 @@ export class ConfigWriter {
     this.#draft = join(scratch, 'git-draft')
     this.#configs = configs
     this.#host = host
+    this.#originals = configs.folders
+      .map((folder) => join(folder, 'config'))
+      .flatMap((path) => orUndefined(() => ({path, identity: identityOf(path), text: readPlainFile(path)})) ?? [])
     for (const folder of [this.inbox, this.answers]) mkdirSync(folder)
   }
 
@@ -93,7 +111,23 @@ export class ConfigWriter {
     } finally {
       clearInterval(timer)
       await serving
+      for (const original of this.#originals) await this.#checkUnreplaced(original).catch(unreadable)
     }
+  }
+
+  /** Git outside the sandbox replaces the file, which takes its mount away. Who wrote what after that is unknown. */
+  async #checkUnreplaced({path, identity, text}: Original): Promise<void> {
+    const now = orUndefined(() => (identityOf(path) === identity ? undefined : readPlainFile(path)))
+    if (!now) return
+    const before = await this.#parse(text)
+    const after = await this.#parse(now)
+    const keys = changedKeys(before, after).filter((key) => after.get(key)?.some((value) => !isHarmless(key, value)))
+    if (keys.length === 0) return
+    this.warnings.add(
+      oneLine(
+        `${path} was replaced from outside, and so was not guarded for the rest of the command. Check that you set ${keys.slice(0, 8).join(', ')}.`,
+      ),
+    )
   }
 
   async #serve(): Promise<void> {

@@ -46,12 +46,12 @@ function lend({view, backend, lease}: GitSetting, name: string, contents: string
 async function outrankAttributes(setting: GitSetting, {disk}: CommandHost): Promise<void> {
   const {view, workTrees, hidden, lease} = setting
   for (const [index, top] of workTrees.entries()) {
-    const tracked = hidden.filter(({real, staged}) => staged && isWithin(real, top))
-    const folders = tracked.length > 0 ? await gitFoldersOf(join(top, '.git'), disk) : undefined
+    const inside = hidden.filter(({real}) => isWithin(real, top))
+    const folders = inside.length > 0 ? await gitFoldersOf(join(top, '.git'), disk) : undefined
     const path = folders && join(folders.common, 'info', 'attributes')
     if (!path || !view.isWritable(path) || (await disk.kindOf(dirname(path)))?.isSymbolicLink()) continue
     if ((await disk.linkTarget(path)) || (await lease.hold([{path, contents: ''}])).length > 0) continue
-    const source = lease.stage(`attributes-${index}`, `${await textOf(path, disk)}\n${attributesFor(tracked)}`)
+    const source = lease.stage(`attributes-${index}`, `${await textOf(path, disk)}\n${attributesFor(inside, top)}`)
     view.add({path, source, access: 'read'})
   }
 }

@@ -30,8 +30,20 @@ _prepare_init() {
     esac
   done
   _common=$(CDPATH= cd -- "$_target/.git" 2>/dev/null && pwd -P) || return
+  [ -w "$_common" ] || [ -e "$_common/HEAD" ] || [ "$GIT_DIR" ] ||
+    _fail 'The sandbox starts no repository at the root of a workspace that is inside another repository or read-only,' \
+      'nor over SSH or in a background job. Run git init yourself, or start one in a subfolder.'
   [ -z "$GIT_DIR" ] && [ -w "$_common" ] && [ -f "$_common/config" ] && [ ! -w "$_common/config" ] &&
     mkdir -p "$_common/objects" "$_common/refs" "$_common/info"
+}
+
+# Git would delete the files first, and then fail at the guards.
+_check_worktree() {
+  case $2 in remove | move) shift 2 ;; *) return ;; esac
+  for _word; do
+    [ -f "$_word/.git" ] && [ ! -w "$_word/.git" ] &&
+      _fail "The sandbox guards $_word/.git, so that worktree was left alone. No setting allows more: run the command yourself."
+  done
 }
 
 _submit() {

@@ -83,7 +83,8 @@ case $1 in
     ls-remote | remote-* | index-pack | unpack-objects | pack-objects | clone | tag | version | help) ;;
   init) _prepare_init "$@" && { shift; set -- init --template= "$@"; _shadowed=1; } ;;
   config | remote | branch | push | fetch) _writes_config "$@" && _shadowed=1 ;;
-  worktree | submodule) _follow ;;
+  worktree) _check_worktree "$@"; _follow ;;
+  submodule) _follow ;;
   submodule--helper) [ "$2" = update ] && _update_submodules "$@"; _writes_config "$@" && _shadowed=1 ;;
   status | diff | add | commit | ls-files | grep | blame | describe) _take_index ;;
   checkout | switch | restore | reset | merge | rebase | cherry-pick | revert | stash)

@@ -1,6 +1,6 @@
 // Git would take a hidden file for an emptied one, and commit that. So each has a clean filter, which answers with the
 // index's blob if the real file is the same, and otherwise refuses to be stored. It holds however git is started.
-import {basename} from 'node:path'
+import {basename, relative} from 'node:path'
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
 import {type Disk, flatMapAll} from '../../storage/disk.ts'
 import {MB} from '../../text/sizes.ts'
@@ -26,10 +26,14 @@ export function standInsFor(files: readonly HiddenFile[], stage: Stage, disk: Di
   })
 }
 
-/** By name alone, so that they hold in a repository that the command makes. The filter passes a namesake through. */
-export function attributesFor(files: readonly HiddenFile[]): string {
-  const patterns = files.map(({real}) => basename(real).replace(/[^\w.-]+/g, '*'))
-  return [...new Set(patterns)].map((pattern) => `${pattern} filter=${FILTER}\n`).join('')
+/**
+ * Without `top` they go by name alone, and so hold in a repository that the command makes. The filter passes a namesake
+ * through.
+ */
+export function attributesFor(files: readonly HiddenFile[], top?: string): string {
+  const names = files.map(({real}) => (top ? `/${relative(top, real)}` : basename(real)))
+  const patterns = new Set(names.map((name) => name.replace(/[^\w./-]+/g, '*')))
+  return [...patterns].map((pattern) => `${pattern} filter=${FILTER}\n`).join('')
 }
 
 /** Git runs it at the top of the work tree. The shim sets the variable where git only compares. */
