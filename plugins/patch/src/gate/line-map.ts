@@ -1,10 +1,10 @@
-import type {Hunk, Stretch} from '@terminal221b/kit/line-changes'
+import type {Hunk, LineRange} from '@terminal221b/kit/line-changes'
 import {decodeExact, splitLines} from '../diff/text.ts'
 import type {FileChange, FileState} from '../plan/plan.ts'
 import {lineDiff} from '../review/line-diff.ts'
 
 const linesOf = (state: FileState | undefined): string[] => (state ? splitLines(decodeExact(state.bytes).text) : [])
-const sizeOf = ([first, last]: Stretch): number => last - first + 1
+const sizeOf = ([first, last]: LineRange): number => last - first + 1
 
 /** Where one file's lines, counted from 1, are on either side of a change. */
 export class LineMap {
@@ -29,7 +29,7 @@ export class LineMap {
   }
 
   /** The old lines in whose place the change wrote this one, if it did. */
-  replacedBy(line: number): Stretch | undefined {
+  replacedBy(line: number): LineRange | undefined {
     const hunk = this.#lastFrom('after', line)
     if (!hunk || line > hunk.after[1]) return undefined
     const same = line - hunk.after[0] + hunk.before[0]
@@ -37,7 +37,7 @@ export class LineMap {
   }
 
   /** Whether any of these old lines was rewritten, or has new lines right beside it. */
-  touches([first, last]: Stretch): boolean {
+  touches([first, last]: LineRange): boolean {
     const next = this.#lastFrom('before', last + 1)
     if (next && sizeOf(next.before) === 0 && next.before[0] >= first) return true
     return (this.#lastFrom('before', last)?.before[1] ?? -1) >= first

@@ -5,7 +5,7 @@ import type {SecurityBaselineInput, SecurityBaselineResult} from '@terminal221b/
 import type {Baseline} from '@terminal221b/contracts/records/baseline'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {BASELINE_PATH, type BaselineEntry, byText, readBaseline, type Sighting} from '@terminal221b/kit/findings'
+import {BASELINE_PATH, type BaselineEntry, byText, readBaseline, type ObservedFinding} from '@terminal221b/kit/findings'
 import {jsonText} from '@terminal221b/kit/json'
 import {writeOutputFile} from '@terminal221b/kit/storage'
 import {STDIN} from '../scan/conflicts.ts'
@@ -38,7 +38,7 @@ export async function writeBaseline(
   const earlier = exists ? (await readBaseline(context, output)).findings : []
 
   const entryFor = new Map<Finding, BaselineEntry>()
-  const observe = ({finding, inBaseline}: Sighting): void =>
+  const observe = ({finding, inBaseline}: ObservedFinding): void =>
     void (inBaseline && entryFor.set(finding, inBaseline.entry))
   const shared = {timeout, observe, baseline: exists && output}
   const unpacking = {archives, maxArchiveDepth, maxArchiveSize}

@@ -2,7 +2,7 @@
 import type {RunContext} from '@terminal221b/contracts'
 import {wholeText} from '@terminal221b/kit/findings'
 import {git, parseRawDiff, RAW_DIFF} from '@terminal221b/kit/git'
-import {bareLines, type Hunk, hunksBetween, type Stretch} from '@terminal221b/kit/line-changes'
+import {bareLines, type Hunk, hunksBetween, type LineRange} from '@terminal221b/kit/line-changes'
 import {decodeText, MB} from '@terminal221b/kit/text'
 import {HISTORY_ENVIRONMENT} from '../history/git-pipeline.ts'
 import type {ReadBlob} from '../scan/blob-reader.ts'
@@ -28,7 +28,7 @@ const MAX_COMPARED_BYTES = 16 * MB
 const TREE_ENTRY = /(\d+) \w+ (\w+)\t([^\0]+)\0/g
 const SUBMODULE = '160000'
 /** For a file that is not compared line by line. */
-const ALL_LINES: Stretch = [1, MAX_COMPARED_BYTES]
+const ALL_LINES: LineRange = [1, MAX_COMPARED_BYTES]
 
 async function treeOf(
   commit: string,

@@ -1,7 +1,7 @@
 // Pairs a branch's findings with those of its base. Fingerprints would not do: an edit to a line changes them.
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {atLeast, type Excerpt, groupBy} from '@terminal221b/kit/findings'
-import {inStretch, lineBefore} from '@terminal221b/kit/line-changes'
+import {inRange, lineBefore} from '@terminal221b/kit/line-changes'
 import type {Changes} from './changes.ts'
 
 export type Excerpts = ReadonlyMap<Finding, Excerpt>
@@ -63,7 +63,7 @@ export function counterpartsOf(head: Excerpts, base: Excerpts, {changed, deleted
         path: change ? (change.before?.path ?? `\0${path}`) : path,
         substance: substanceOf(finding, excerpt),
         line: lineBefore(line, hunks),
-        hunk: found(hunks.findIndex(({after}) => inStretch(line, after))),
+        hunk: found(hunks.findIndex(({after}) => inRange(line, after))),
         inChangedFile: change !== undefined,
       }
     }),
@@ -71,7 +71,7 @@ export function counterpartsOf(head: Excerpts, base: Excerpts, {changed, deleted
   const spare = new Set(
     Array.from(base, ([finding, excerpt]): CommonLocation => {
       const {path, line = 0} = finding
-      const hunk = found(byFormerPath.get(path)?.findIndex(({before}) => inStretch(line, before)) ?? -1)
+      const hunk = found(byFormerPath.get(path)?.findIndex(({before}) => inRange(line, before)) ?? -1)
       return {
         finding,
         path,
@@ -104,7 +104,7 @@ const waysTo = ({trace, traceCount}: Finding): number => traceCount ?? (trace ? 
 export function worsening(now: Finding, then: Finding, {changed}: Changes): string | undefined {
   if (!atLeast(then.severity, now.severity)) return `It was ${then.severity} before this branch.`
   const runsThroughChange = now.trace?.some(({path, line}) =>
-    changed.get(path)?.hunks.some(({after}) => inStretch(line, after)),
+    changed.get(path)?.hunks.some(({after}) => inRange(line, after)),
   )
   return waysTo(now) > waysTo(then) && runsThroughChange ? 'This branch adds a way to reach it.' : undefined
 }

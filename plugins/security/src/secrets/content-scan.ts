@@ -1,5 +1,5 @@
 import type {ReportedFinding} from '@terminal221b/contracts'
-import {type Candidate, detect, rate, surroundingsIn} from '@terminal221b/kit/secrets'
+import {type Candidate, detect, rate, valueContextIn} from '@terminal221b/kit/secrets'
 import {isBinary, markedEncoding} from '@terminal221b/kit/text'
 import {Cursor, type Position} from './cursor.ts'
 
@@ -115,7 +115,7 @@ export class ContentScan {
     const bytes = this.window.subarray(0, this.filled)
     const text = bytes.toString('latin1')
     this.onRange?.({window: bytes, start: this.settled, end: limit, position: this.moveTo(this.settled, text)})
-    const around = surroundingsIn(text, this.path)
+    const around = valueContextIn(text, this.path)
     for (const detection of detect(bytes, text, this.path)) {
       const {start, end, ...verdict} = detection
       if (start < this.settled || start >= limit) continue

@@ -2,7 +2,7 @@ import {setImmediate} from 'node:timers/promises'
 import {setFlagsFromString} from 'node:v8'
 import {counted, grouped, hasCode, type RunContext, type Skipped} from '@terminal221b/contracts'
 import type {ScannerStatus, ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {byPlace, prepareTriage, type Sighting, type Triage} from '@terminal221b/kit/findings'
+import {byPlace, prepareTriage, type ObservedFinding, type Triage} from '@terminal221b/kit/findings'
 import {
   distinctRows,
   EXCLUDED,
@@ -80,7 +80,7 @@ export class StreamScan {
   static async #start(options: ScanOptions, context: RunContext): Promise<StreamScan> {
     const {observe} = options
     const observed: Uint8Array[] = []
-    const withWholeText = observe && ((seen: Sighting) => observe({...seen, open: () => observed}))
+    const withWholeText = observe && ((seen: ObservedFinding) => observe({...seen, open: () => observed}))
     const triage = await prepareTriage({...options, observe: withWholeText}, context)
     const hasOwnRules = triage.hasGitleaksRules || Boolean(context.config.security?.rules?.length)
     const ownRules = hasOwnRules ? await (await import('./own-rules.ts')).OwnRules.load(context) : undefined

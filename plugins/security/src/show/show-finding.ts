@@ -2,7 +2,7 @@ import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {SecurityShowInput, SecurityShowResult} from '@terminal221b/contracts/commands/security-show'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
-import {type Sighting, wholeText} from '@terminal221b/kit/findings'
+import {type ObservedFinding, wholeText} from '@terminal221b/kit/findings'
 import {formatBytes, MB} from '@terminal221b/kit/text'
 import {ruleCatalogue} from '../rulebook/catalogue.ts'
 import {recordScans} from '../scan/record.ts'
@@ -38,7 +38,7 @@ function chosen(scan: ScanResult, given: string): Finding {
 export async function showFinding(input: SecurityShowInput, context: RunContext): Promise<SecurityShowResult> {
   const texts = new Map<string, string | undefined>()
   const secrets = new Map<Finding, string>()
-  const observe = async ({finding, excerpt, open}: Sighting): Promise<void> => {
+  const observe = async ({finding, excerpt, open}: ObservedFinding): Promise<void> => {
     if (finding.kind === 'secret') secrets.set(finding, excerpt.rest.length === 0 ? excerpt.match : '')
     if (!finding.fingerprint.startsWith(input.fingerprint)) return
     for (const {path} of placesOf(finding)) {

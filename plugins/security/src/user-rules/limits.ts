@@ -6,13 +6,13 @@ import {languageOf} from '../code/languages.ts'
 import type {SourceFile} from '../code/source-files.ts'
 
 /** What all the rules together may use, since a project that nobody trusts may have written them. */
-export interface Allowance {
+export interface TimeBudget {
   readonly baseMs: number
   readonly msPerMegabyte: number
   readonly findings: number
 }
 
-export function allowanceFor(gitleaksRules: number): Allowance {
+export function timeBudgetFor(gitleaksRules: number): TimeBudget {
   return {baseMs: 10_000, msPerMegabyte: msPerMegabyteFor(gitleaksRules), findings: 50_000}
 }
 
@@ -26,7 +26,7 @@ export function tooSlow(id: string, definedIn: string | undefined): CliError {
   return badRule(id, 'takes too long', 'Give it a rarer keyword, or make it simpler.', definedIn)
 }
 
-export function tooMany(id: string, definedIn: string | undefined, {findings}: Allowance): CliError {
+export function tooMany(id: string, definedIn: string | undefined, {findings}: TimeBudget): CliError {
   return badRule(id, `takes the findings past ${findings}`, 'Make it narrower.', definedIn)
 }
 

@@ -7,7 +7,7 @@ import type {Match} from '../code/rule.ts'
 import {scanSourceFiles} from '../code/source-files.ts'
 import {type CompiledRule, compileUserRules} from './compile.ts'
 import {describeCustomRule, findingsByName, type GitleaksRules} from './gitleaks-rules.ts'
-import {allowanceFor, MAX_SEARCHED_BYTES, tooMany, tooSlow} from './limits.ts'
+import {timeBudgetFor, MAX_SEARCHED_BYTES, tooMany, tooSlow} from './limits.ts'
 
 const TURN_MS = 50
 
@@ -30,13 +30,13 @@ function compileGitleaksRules({rules, files}: GitleaksRules): CompiledRule[] {
 export async function scanWithUserRules(
   request: ScanRequest,
   definitions: readonly UserRule[],
-  allowance = allowanceFor(0),
+  budget = timeBudgetFor(0),
   gitleaks: GitleaksRules = {rules: [], files: []},
 ): Promise<ScanReport> {
   const rules = [...(await compileUserRules(definitions)), ...compileGitleaksRules(gitleaks)]
   const spent = new Map<CompiledRule, number>()
-  let msLeft = allowance.baseMs
-  let findingsLeft = allowance.findings
+  let msLeft = budget.baseMs
+  let findingsLeft = budget.findings
   let lastPath = ''
   let turnEnds = 0
 
@@ -50,14 +50,14 @@ export async function scanWithUserRules(
   }
 
   const matchesOf = async (compiled: CompiledRule, text: string, path: string, type?: FileType): Promise<Match[]> => {
-    if (path !== lastPath) msLeft += (allowance.msPerMegabyte * text.length) / 1e6
+    if (path !== lastPath) msLeft += (budget.msPerMegabyte * text.length) / 1e6
     lastPath = path
     const {rule} = compiled
     const matches: Match[] = []
     let since = performance.now()
     for await (const spans of compiled.search(text, type, path)) {
       findingsLeft -= spans.length
-      if (findingsLeft < 0) throw tooMany(rule.id, compiled.definedIn, allowance)
+      if (findingsLeft < 0) throw tooMany(rule.id, compiled.definedIn, budget)
       for (const {start, end} of spans) matches.push({rule, start, end})
       charge(compiled, since)
       if (performance.now() > turnEnds) {

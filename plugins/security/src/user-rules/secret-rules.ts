@@ -1,10 +1,10 @@
 import type {ReportedFinding, RunContext} from '@terminal221b/contracts'
 import type {UserRule} from '@terminal221b/contracts/config/security'
-import {Allowance, type CustomRule, mayMatch, OutOfTime} from '@terminal221b/kit/custom-secret-rules'
+import {TimeBudget, type CustomRule, mayMatch, OutOfTime} from '@terminal221b/kit/custom-secret-rules'
 import {Lines} from '../code/findings.ts'
 import {mayBeScript, typeOfPath, typeOfScript} from '../code/languages.ts'
 import {describeCustomRule, findingsByName, gitleaksRules} from './gitleaks-rules.ts'
-import {allowanceFor, isInScope, tooMany, tooSlow} from './limits.ts'
+import {timeBudgetFor, isInScope, tooMany, tooSlow} from './limits.ts'
 
 export interface FoundSecret {
   readonly finding: ReportedFinding
@@ -39,8 +39,8 @@ export async function loadSecretRules({config, workspace}: RunContext): Promise<
   const own = await compiled(distinct.filter((rule) => !patterns.includes(rule)))
   const gitleaks = await gitleaksRules(workspace)
   if (distinct.length + gitleaks.rules.length === 0) return undefined
-  const limits = allowanceFor(gitleaks.rules.length)
-  const allowance = new Allowance<CustomRule>(limits.baseMs, limits.msPerMegabyte)
+  const limits = timeBudgetFor(gitleaks.rules.length)
+  const budget = new TimeBudget<CustomRule>(limits.baseMs, limits.msPerMegabyte)
   let findingsLeft = limits.findings
 
   function scan(text: string, path: string): FoundSecret[] {
@@ -53,7 +53,7 @@ export async function loadSecretRules({config, workspace}: RunContext): Promise<
     const found: FoundSecret[] = []
     let lines: Lines | undefined
     try {
-      allowance.spend(text.length, rules, (rule) => {
+      budget.spend(text.length, rules, (rule) => {
         for (const finding of findingsByName([rule], path)) found.push({finding})
         for (const {start, end, secret, isSecretCertain} of rule.search(text, path)) {
           if (--findingsLeft < 0) throw tooMany(rule.id, rule.definedIn, limits)

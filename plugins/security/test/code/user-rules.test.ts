@@ -7,19 +7,19 @@ import {windowedSearch} from '@terminal221b/kit/custom-secret-rules'
 import {expect} from 'chai'
 import fc from 'fast-check'
 import {compileUserRules} from '../../src/user-rules/compile.ts'
-import type {Allowance} from '../../src/user-rules/limits.ts'
+import type {TimeBudget} from '../../src/user-rules/limits.ts'
 import {scanWithUserRules} from '../../src/user-rules/scan.ts'
 
 const rule = (fields: Partial<UserRule>): UserRule => ({id: 'mine', message: 'Mine', ...fields})
 const regex = (source: string) => rule({regex: source, keyword: 'key'})
 const failureOf = (work: Promise<unknown>) => work.then(() => expect.fail('It was accepted.'), reportOf)
 
-async function scan(name: string, text: string, rules: UserRule[], allowance?: Allowance) {
+async function scan(name: string, text: string, rules: UserRule[], budget?: TimeBudget) {
   const root = mkdtempSync(join(tmpdir(), 'user-rules-'))
   try {
     writeFileSync(join(root, name), text)
     const request = {root, files: [name], signal: new AbortController().signal, progress() {}}
-    return (await scanWithUserRules(request, rules, allowance)).findings
+    return (await scanWithUserRules(request, rules, budget)).findings
   } finally {
     rmSync(root, {recursive: true})
   }
@@ -64,9 +64,9 @@ describe("a user's rule", () => {
   }
 
   it('is named when it uses up the time or the findings', async () => {
-    const allowance = {baseMs: 1e6, msPerMegabyte: 0, findings: 100}
+    const budget = {baseMs: 1e6, msPerMegabyte: 0, findings: 100}
     const stopped = async (limit: object) =>
-      (await failureOf(scan('a', 'key\n'.repeat(9), [regex('key')], {...allowance, ...limit}))).message
+      (await failureOf(scan('a', 'key\n'.repeat(9), [regex('key')], {...budget, ...limit}))).message
     expect(await stopped({baseMs: 0})).to.match(/mine.*takes too long/)
     expect(await stopped({findings: 8})).to.match(/mine.*past 8/)
   })

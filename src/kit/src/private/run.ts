@@ -4,20 +4,16 @@ import {createCommandGate} from './commands/command-gate.ts'
 import {loadConfig} from './config/load.ts'
 import {directoriesOf} from './directories.ts'
 import {JournalWriter} from './journal/writer.ts'
+import {lazy} from './lazy.ts'
 import {createOutboundGate, type SharedGate} from './outbound/gate.ts'
 import {placeholderKey} from './outbound/placeholder-key.ts'
 import {Redactor} from './outbound/redactor.ts'
 import {createProcesses} from './processes.ts'
 import {isRemoteAddress} from './remote/address.ts'
 import type {OpenedRemote} from './remote/open.ts'
-import {pendingPath} from './remote/pending-write.ts'
+import {pendingPath} from './storage/unfinished-writes.ts'
 import {createTerminal} from './terminal/terminal.ts'
 import {LocalWorkspace} from './workspace/local-workspace.ts'
-
-function onFirstUse<T>(make: () => T): () => T {
-  let value: T | undefined
-  return () => (value ??= make())
-}
 
 /** What a branch has in common with the run that it comes from. */
 interface ParentRun {
@@ -49,8 +45,8 @@ const runs = {
       run: {command, workspace: workspace.root, productVersion},
       redact: (text) => redactor.redact(text, '').text,
     })
-    const config = onFirstUse(() => parent?.context.config ?? loadConfig(context, remote?.projectConfig))
-    const outbound = onFirstUse(() => createOutboundGate(context, redactor, parent?.outbound(), remote?.source))
+    const config = lazy(() => parent?.context.config ?? loadConfig(context, remote?.projectConfig))
+    const outbound = lazy(() => createOutboundGate(context, redactor, parent?.outbound(), remote?.source))
     let commands: ReturnType<typeof createCommandGate> | undefined
 
     const context: RunContext = {

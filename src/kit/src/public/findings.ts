@@ -1,6 +1,5 @@
 // What happens to a finding after a scanner reports it: its order, identity, excerpt and triage.
-export {BASELINE_PATH, readBaseline} from '../private/scanning/baseline.ts'
-export type {BaselineEntry} from '../private/scanning/baseline-match.ts'
+export {BASELINE_PATH, type BaselineEntry, readBaseline} from '../private/scanning/baseline.ts'
 export {checkReport} from '../private/scanning/check-report.ts'
 export {type Excerpt, readExcerpts, wholeText} from '../private/scanning/excerpts.ts'
 export {createFingerprinter, stemOf} from '../private/scanning/fingerprint.ts'
@@ -8,4 +7,4 @@ export {offerOf} from '../private/scanning/fix-offers.ts'
 export {byPlace, byText, groupBy} from '../private/scanning/order.ts'
 export {atLeast, SEVERITIES} from '../private/scanning/severity.ts'
 export {inTestPath, isTestPath} from '../private/scanning/test-paths.ts'
-export {prepareTriage, type Sighting, type Triage} from '../private/scanning/triage.ts'
+export {type ObservedFinding, prepareTriage, type Triage} from '../private/scanning/triage.ts'

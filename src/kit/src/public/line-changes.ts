@@ -1,2 +1,2 @@
 // Which lines differ between two versions of a text.
-export {bareLines, type Hunk, hunksBetween, inStretch, lineBefore, type Stretch} from '../private/text/line-changes.ts'
+export {bareLines, type Hunk, hunksBetween, inRange, lineBefore, type LineRange} from '../private/text/line-changes.ts'

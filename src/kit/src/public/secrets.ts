@@ -1,5 +1,5 @@
 // The built-in secret detection, which the outbound gate shares with the scanner.
-export {surroundingsIn} from '../private/secrets/context/surroundings.ts'
+export {valueContextIn} from '../private/secrets/context/value-context.ts'
 export {detect} from '../private/secrets/detect.ts'
 export {findSecrets, findSecretsToRedact} from '../private/secrets/find-secrets.ts'
 export {KeywordIndex} from '../private/secrets/keywords/keyword-index.ts'

@@ -1,5 +1,4 @@
 // Writing, for all but the workspace. Lint allows what takes any path only in the files that it lists.
-export {pendingPath} from '../private/remote/pending-write.ts'
 export {createFile, PRIVATE_FILE, replaceFile, writeExport, writeOutputFile} from '../private/storage/atomic-write.ts'
 export {
   cacheFiles,
@@ -11,5 +10,5 @@ export {
   writeAll,
 } from '../private/storage/confined-folder.ts'
 export type {Lock} from '../private/storage/lock.ts'
-export {stagedBeside} from '../private/storage/staged-file.ts'
 export {BASE_PREFIX, BY_COMMAND, claimIn, dropCommandChanges, sweepBases} from '../private/storage/undo-bases.ts'
+export {pendingPath, stagedBeside} from '../private/storage/unfinished-writes.ts'

@@ -1,7 +1,7 @@
 // Decoding bytes, and writing sizes, times and Markdown.
+export {cutDiff} from '../private/text/cut-diff.ts'
 export {decodeText, isBinary, markedEncoding} from '../private/text/decode.ts'
 export {codeBlock, codeSpan} from '../private/text/markdown.ts'
 export {formatBytes, KB, MB} from '../private/text/sizes.ts'
-export {localTime} from '../private/text/time.ts'
 export {decodeBytes, encodeBytes, onDisk, spelledOut, STRAY_BYTE} from '../private/text/stray-bytes.ts'
-export {cutDiff} from '../private/text/cut-diff.ts'
+export {localTime} from '../private/text/time.ts'

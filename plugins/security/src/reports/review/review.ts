@@ -1,7 +1,7 @@
 // What comments on a pull request need of the source, gathered while the scan can still open it.
 import type {OfferedFix, RunContext, ScanRequest} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {offerOf, type Sighting} from '@terminal221b/kit/findings'
+import {offerOf, type ObservedFinding} from '@terminal221b/kit/findings'
 import {MB} from '@terminal221b/kit/text'
 import type {ScanInput} from '../../scan/conflicts.ts'
 import {maskedLines} from '../../show/masking.ts'
@@ -28,7 +28,7 @@ const MAX_SUGGESTED = {lines: 100, characters: 30_000}
 /** The unchanged lines that a pull request shows around each change. Only what it shows can be commented on. */
 const DIFF_CONTEXT = 3
 
-async function bytesOf({finding, open}: Sighting): Promise<Buffer | undefined> {
+async function bytesOf({finding, open}: ObservedFinding): Promise<Buffer | undefined> {
   const held: Uint8Array[] = []
   let size = 0
   for await (const chunk of open(finding)) {
@@ -74,7 +74,7 @@ export class Review {
       : comment
   }
 
-  async #observe(seen: Sighting): Promise<void> {
+  async #observe(seen: ObservedFinding): Promise<void> {
     const {finding, excerpt} = seen
     if (finding.kind === 'secret') this.#noteSecret([excerpt.match, ...excerpt.rest].join('\n'))
     if (finding.commit || !finding.line) return
@@ -93,7 +93,7 @@ export class Review {
     } else this.#comments.set(finding, {range})
   }
 
-  async #opened(seen: Sighting): Promise<OpenFile> {
+  async #opened(seen: ObservedFinding): Promise<OpenFile> {
     const {path} = seen.finding
     const bytes = await bytesOf(seen)
     // The secrets scanner may not be running, and the outbound gate also knows the keys in the environment.

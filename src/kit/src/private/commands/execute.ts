@@ -16,7 +16,7 @@ import {supervise} from './supervise.ts'
 import {Monitor} from './monitor.ts'
 
 /** Promises, so that they are made ready while the workspace is surveyed. */
-interface Surroundings {
+interface SessionResources {
   readonly session: Promise<SandboxSession> | undefined
   readonly egress: Promise<Egress | undefined>
   readonly filter: HostFilter
@@ -35,7 +35,7 @@ async function executeUnder(
   lease: Lease,
   approved: Approved,
   request: CommandRequest,
-  {session, egress, filter}: Surroundings,
+  {session, egress, filter}: SessionResources,
   context: RunContext,
 ): Promise<CommandResult> {
   const {job, backend} = approved

@@ -1,12 +1,6 @@
 import {CliError, type FindKey, type RunContext} from '@terminal221b/contracts'
 import type {Account, AccountSecret} from '@terminal221b/contracts/records/credentials'
-import {checkedKey, howToAddKey, originOf, type Vendor, vendorOf} from './vendors.ts'
-
-/** A token must outlast the request that it goes with, retries included. */
-const RENEWAL_MARGIN_MS = 60_000
-
-export const isStale = ({expiresAt}: AccountSecret): boolean =>
-  expiresAt !== undefined && Date.parse(expiresAt) - Date.now() < RENEWAL_MARGIN_MS
+import {checkedKey, howToAddKey, isStale, originOf, type Vendor, vendorOf} from './vendors.ts'
 
 /** The variable that gives a vendor its key, if one is set. It comes before any saved account. */
 export function keyVariableOf({keyVariables}: Vendor, env: RunContext['env']): string | undefined {

@@ -1,8 +1,8 @@
 import {CliError, hasCode, messageOf, type RunContext} from '@terminal221b/contracts'
 import type {Account, AccountSecret} from '@terminal221b/contracts/records/credentials'
 import {loginCommand, storeOf} from './accounts.ts'
-import {isStale} from './keys.ts'
 import {changeAccounts, readSecret, withSecret} from './store.ts'
+import {isStale} from './vendors.ts'
 
 const ended = (account: Account, why: string): CliError =>
   new CliError('bad_key', `The login to ${account.provider} has ended. ${why}`, [`Run: ${loginCommand(account)}`])

@@ -1,7 +1,6 @@
 import {CliError} from '@terminal221b/contracts'
 import type {AccountSecret, Renewal} from '@terminal221b/contracts/records/credentials'
-import {directFetch, proxiedFetch} from '../network/fetch.ts'
-import {isLoopback} from '../network/loopback.ts'
+import {directFetch, isLoopback, proxiedFetch} from '../network/fetch.ts'
 import {unreachable} from '../network/unreachable.ts'
 import {checkedKey} from './vendors.ts'
 

@@ -1,5 +1,6 @@
 import {CliError, type RunContext} from '@terminal221b/contracts'
 import type {Config} from '@terminal221b/contracts/records/config'
+import type {AccountSecret} from '@terminal221b/contracts/records/credentials'
 
 export interface Vendor {
   readonly id: string
@@ -104,3 +105,9 @@ export function checkedKey(text: string, source: string): string {
   const problem = key ? 'holds a line break or another character that no key has' : 'is empty'
   throw new CliError('bad_key', `${source} ${problem}.`, ['Copy the key again.'])
 }
+
+/** A token must outlast the request that it goes with, retries included. */
+const RENEWAL_MARGIN_MS = 60_000
+
+export const isStale = ({expiresAt}: AccountSecret): boolean =>
+  expiresAt !== undefined && Date.parse(expiresAt) - Date.now() < RENEWAL_MARGIN_MS

@@ -15,3 +15,7 @@ export const proxiedFetch: Fetch = async (target, init) => {
   const agent = proxy ? (await import('./proxy.ts')).proxyAgent(String(target), proxy) : undefined
   return directFetch(target, {...init, agent} as RequestInit)
 }
+
+export function isLoopback(url: string): boolean {
+  return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(new URL(url).hostname)
+}

@@ -2,7 +2,7 @@ import type {OutboundGate, RunContext} from '@terminal221b/contracts'
 import type {Redactor} from './redactor.ts'
 import type {Router} from './router.ts'
 import type {Sender} from './sender.ts'
-import {Learner} from './workspace/learner.ts'
+import {SecretLearner} from './workspace/secret-learner.ts'
 import type {FileSource} from './workspace/source.ts'
 
 /** A run's branches use its connections, so that a model on this machine is loaded once. */
@@ -17,7 +17,7 @@ export function createOutboundGate(
   parent?: SharedGate,
   remoteSource?: () => Promise<FileSource>,
 ): SharedGate {
-  const learner = new Learner(context, redactor, remoteSource)
+  const learner = new SecretLearner(context, redactor, remoteSource)
   let loading: Promise<Sender> | undefined
   const sender = (): Promise<Sender> =>
     (loading ??= import('./sender.ts').then(async ({Sender}) => new Sender(context, redactor, await parent?.router())))

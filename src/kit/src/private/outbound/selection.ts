@@ -34,7 +34,7 @@ interface Candidate extends Evidence {
 }
 
 /** Fills the budget in the order that files are offered. */
-class Packer {
+class ContextBudget {
   readonly files: FileBlock[] = []
   readonly redactions: Redaction[] = []
   readonly #query: Query
@@ -91,7 +91,7 @@ function unfitReason(bytes: Uint8Array): string | undefined {
   return bytes.length > MAX_FILE_BYTES ? `larger than ${formatBytes(MAX_FILE_BYTES)}` : undefined
 }
 
-async function addNamed(packer: Packer, named: readonly string[], {workspace}: RunContext): Promise<void> {
+async function addNamed(budget: ContextBudget, named: readonly string[], {workspace}: RunContext): Promise<void> {
   for (const path of new Set(await Promise.all(named.map((file) => workspace.locate(file))))) {
     if (isSecretFile(path) || path.split('/').includes('.git')) {
       throw new CliError('path_refused', `${path} is an env, key or git file, and those are never sent.`, [
@@ -104,7 +104,7 @@ async function addNamed(packer: Packer, named: readonly string[], {workspace}: R
       throw new CliError('invalid_input', `${path} cannot be sent: it is ${reason}.`, [
         'Pipe in the text that matters.',
       ])
-    if (!packer.add(path, bytes)) {
+    if (!budget.add(path, bytes)) {
       throw new CliError('limit_exceeded', `${path} (${formatBytes(bytes.length)}) does not fit in the context.`, [
         'Raise --max-bytes or --max-files, or name fewer files.',
       ])
@@ -151,10 +151,10 @@ export async function selectFiles(
   const maxFiles = request.maxFiles ?? config.context?.maxFiles ?? DEFAULT_CONTEXT.maxFiles
   const maxBytes = request.maxBytes ?? config.context?.maxBytes ?? DEFAULT_CONTEXT.maxBytes
   const query = queryOf(request.prompt)
-  const packer = new Packer(query, redactor, {maxFiles, maxBytes})
-  await addNamed(packer, request.files ?? [], context)
+  const budget = new ContextBudget(query, redactor, {maxFiles, maxBytes})
+  await addNamed(budget, request.files ?? [], context)
 
-  const named = new Set(packer.files.map(({path}) => path))
+  const named = new Set(budget.files.map(({path}) => path))
   const listing = await workspace.walk({exclude: contextExclusion})
   const skipped = listing.skipped.filter(({path}) => !named.has(path))
   const candidates = await examine(
@@ -166,17 +166,17 @@ export async function selectFiles(
   const sizes = new Map(candidates.map(({path, size}) => [path, size]))
 
   for (const [position, {path, relevance}] of withInstructions(rank(query, candidates)).entries()) {
-    const half = Math.floor(packer.bytesLeft / 2)
+    const half = Math.floor(budget.bytesLeft / 2)
     const isWanted = path === INSTRUCTIONS_FILE || (relevance > 0 && position <= MAX_EXCERPTS)
     const excerptBytes = isWanted && half >= MIN_EXCERPT_BYTES ? half : 0
-    if (packer.filesLeft === 0) skipped.push({path, reason: 'over the file limit'})
-    else if ((sizes.get(path) ?? 0) > packer.bytesLeft && excerptBytes === 0)
+    if (budget.filesLeft === 0) skipped.push({path, reason: 'over the file limit'})
+    else if ((sizes.get(path) ?? 0) > budget.bytesLeft && excerptBytes === 0)
       skipped.push({path, reason: 'over the size limit'})
     else {
       const bytes = await workspace.read(path, MAX_FILE_BYTES + 1)
-      const reason = unfitReason(bytes) ?? (packer.add(path, bytes, excerptBytes) ? undefined : 'over the size limit')
+      const reason = unfitReason(bytes) ?? (budget.add(path, bytes, excerptBytes) ? undefined : 'over the size limit')
       if (reason) skipped.push({path, reason})
     }
   }
-  return packer.finish(skipped)
+  return budget.finish(skipped)
 }

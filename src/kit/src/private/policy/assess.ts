@@ -11,7 +11,7 @@ import {
   unknownWord,
   writeConcern,
 } from './concerns.ts'
-import {EVERYDAY, type Everyday, HARMLESS_VARIABLE} from './everyday.ts'
+import {READ_ONLY_COMMANDS, type ReadOnlyCommand, HARMLESS_VARIABLE} from './read-only-commands.ts'
 import {readOptions} from './options.ts'
 import {expandGlobs, type PathContext} from './paths.ts'
 import {type Part, readShell, type Script} from './shell.ts'
@@ -25,14 +25,14 @@ export interface Assessment {
   readonly commands: (readonly Word[])[]
 }
 
-export interface Setting {
+export interface PolicyContext {
   readonly root: string
   readonly home: string
   /** This machine's if absent. */
   readonly disk?: Disk
 }
 
-interface Scope extends Omit<Setting, 'disk'>, PathContext {
+interface Scope extends Omit<PolicyContext, 'disk'>, PathContext {
   readonly hasInput: boolean
   readonly depth: number
 }
@@ -46,21 +46,24 @@ const combined = (all: readonly Assessment[]): Assessment => ({
 })
 
 /** The entry with the longest name that the command starts with, and the arguments after that name. */
-function lookUp(program: string, args: readonly Word[]): {name: string; entry: Everyday; args: Word[]} | undefined {
+function lookUp(
+  program: string,
+  args: readonly Word[],
+): {name: string; entry: ReadOnlyCommand; args: Word[]} | undefined {
   for (const length of [2, 1, 0]) {
     const words = args.slice(0, length)
     const name = [program, ...words.map(({value}) => value)].join(' ')
     const isSpelled = [program, ...words.map(({value}) => value)].every((word) => /^\S+$/.test(word))
-    const entry = isSpelled && Object.hasOwn(EVERYDAY, name) ? EVERYDAY[name] : undefined
+    const entry = isSpelled && Object.hasOwn(READ_ONLY_COMMANDS, name) ? READ_ONLY_COMMANDS[name] : undefined
     if (entry) return {name, entry, args: args.slice(length)}
   }
   return undefined
 }
 
 /** The concerns about what it reads, or a sentence if this is not the everyday use of the program. */
-async function everydayUse(
+async function readOnlyUse(
   name: string,
-  entry: Everyday,
+  entry: ReadOnlyCommand,
   args: readonly Word[],
   where: PathContext,
 ): Promise<Concern[] | string> {
@@ -122,7 +125,7 @@ async function programConcerns(words: readonly Word[], scope: Scope): Promise<Co
     program === 'git' ? await intoGit(expanded, scope) : {args: expanded, where: scope, concerns: []}
   const found = program === undefined ? undefined : lookUp(program, args)
   const use = found
-    ? await everydayUse(found.name, found.entry, found.args, where)
+    ? await readOnlyUse(found.name, found.entry, found.args, where)
     : `${shownCommand(words)} is not a known read-only command.`
   return [...concerns, ...(typeof use === 'string' ? await hazardConcerns(words, scope, scope.hasInput, use) : use)]
 }
@@ -183,8 +186,8 @@ export function scriptConcerns({obscure, variables}: Script): Concern[] {
   ]
 }
 
-export async function assess(part: Part, setting: Setting, depth = 0): Promise<Assessment> {
-  const {root, home, disk = localDisk} = setting
+export async function assess(part: Part, context: PolicyContext, depth = 0): Promise<Assessment> {
+  const {root, home, disk = localDisk} = context
   const scope = {root, home, disk, folders: part.folders, hasInput: part.hasInput, depth}
   const [{concerns, commands}, ofRedirects] = await Promise.all([
     assessCommand(part.words, scope),

@@ -1,7 +1,7 @@
 import {CliError, type Judgement} from '@terminal221b/contracts'
 import type {PolicyConfig} from '@terminal221b/contracts/config/policy'
 import {formatBytes, KB} from '../text/sizes.ts'
-import {assess, type Assessment, scriptConcerns, type Setting} from './assess.ts'
+import {assess, type Assessment, scriptConcerns, type PolicyContext} from './assess.ts'
 import {type Concern, concern, shown} from './concerns.ts'
 import {prefixRule} from './prefixes.ts'
 import {allows, isExact, mayRestrictAny, readRule, restrictsAny, type Rule, WHOLE_LINE} from './rules.ts'
@@ -24,7 +24,7 @@ export interface Verdict extends Judgement {
   readonly ruled: readonly Part[]
 }
 
-export interface JudgeSetting extends Setting {
+export interface JudgeContext extends PolicyContext {
   readonly cwd: string
   readonly policy: PolicyConfig
 }
@@ -72,9 +72,9 @@ async function judgePart(
   part: Part,
   allowRules: readonly Rule[],
   holdingRules: readonly Rule[],
-  setting: JudgeSetting,
+  context: JudgeContext,
 ): Promise<JudgedPart> {
-  const assessment = withNearMisses(await assess(part, setting), holdingRules)
+  const assessment = withNearMisses(await assess(part, context), holdingRules)
   const words = [
     ...part.words,
     ...part.assignments.map(({value}) => value),
@@ -83,7 +83,7 @@ async function judgePart(
   const standsAlone =
     !part.hasInput &&
     part.words.length > 0 &&
-    part.folders.every((folder) => folder === setting.root) &&
+    part.folders.every((folder) => folder === context.root) &&
     words.every(({kind}) => kind === 'literal')
   const takesWildcard = !assessment.concerns.some(({needsExactRule}) => needsExactRule)
   const rule = allowRules.find(
@@ -110,9 +110,9 @@ function prefixRulesFor(asking: readonly JudgedPart[]): string[] {
 }
 
 /** Each part is judged, and the strictest decision wins. */
-export async function judge(command: string | readonly string[], setting: JudgeSetting): Promise<Verdict> {
+export async function judge(command: string | readonly string[], context: JudgeContext): Promise<Verdict> {
   checkInput(command)
-  const {policy, root, cwd, home} = setting
+  const {policy, root, cwd, home} = context
   const rulesOf = (list: 'allow' | 'ask' | 'deny', more: readonly string[] = []): Rule[] =>
     [...(policy[list] ?? []), ...more].map((text) => readRule(text, `policy.${list}`, home))
   const allowRules = rulesOf('allow', policy.workspaces?.[root])
@@ -122,7 +122,7 @@ export async function judge(command: string | readonly string[], setting: JudgeS
   const wholeLine = WHOLE_LINE + commandLine(command).trim()
   const script = typeof command === 'string' ? readShell(command, [cwd], home) : argvScript(command, cwd)
   const parts = await Promise.all(
-    script.parts.map((part) => judgePart(part, allowRules, [...denyRules, ...askRules], setting)),
+    script.parts.map((part) => judgePart(part, allowRules, [...denyRules, ...askRules], context)),
   )
   const commands = parts.flatMap((part) => part.commands)
   const holding = (rules: readonly Rule[]): Rule[] =>

@@ -1,6 +1,6 @@
 // Commands that run another command, which is judged in its own right.
 import {basename, dirname} from 'node:path'
-import {FIND_PRIMARIES} from './everyday.ts'
+import {FIND_PRIMARIES} from './read-only-commands.ts'
 import {type FlagTable, readOptions} from './options.ts'
 import type {Word} from './words.ts'
 

@@ -1,7 +1,7 @@
 import {posix} from 'node:path'
 import {CliError, type Directories, type Environment} from '@terminal221b/contracts'
 import {directoriesOf} from '../directories.ts'
-import type {Link} from './link.ts'
+import type {SshLink} from './ssh-link.ts'
 import {TOOLS} from './shell.ts'
 
 /** What the remote machine says of itself. */
@@ -27,7 +27,7 @@ printf %s "$login_path"; next
 printf %s "$login_locale"; next
 awk -v mark="$mark" 'BEGIN { for (name in ENVIRON) printf "%s=%s%s/", name, ENVIRON[name], mark }'; :`
 
-export async function describeHost(link: Link, signal: AbortSignal): Promise<HostInfo> {
+export async function describeHost(link: SshLink, signal: AbortSignal): Promise<HostInfo> {
   const [missing, uname = '', umask = '', home = '', PATH, locale, ...variables] = (
     await link.ask(DESCRIBE, signal)
   ).map(String)

@@ -7,7 +7,7 @@ import type {FileSource} from '../outbound/workspace/source.ts'
 import {MB} from '../text/sizes.ts'
 import {type Address, formatAddress, parseAddress} from './address.ts'
 import {describeHost, type HostInfo} from './host-info.ts'
-import {Link} from './link.ts'
+import {SshLink} from './ssh-link.ts'
 import {RemoteDisk} from './remote-disk.ts'
 import {remoteFiles} from './remote-files.ts'
 import {RemoteWorkspace} from './remote-workspace.ts'
@@ -32,7 +32,7 @@ function withoutProviderKeys({env, directories}: Services): Environment {
   )
 }
 
-async function realFolder({folder}: Address, info: HostInfo, link: Link, signal: AbortSignal): Promise<string> {
+async function realFolder({folder}: Address, info: HostInfo, link: SshLink, signal: AbortSignal): Promise<string> {
   const path = folder.replace(/^~/, () => info.directories.home)
   const real = await new RemoteDisk(link, signal).realPath(`${path}/.`)
   if (real) return real
@@ -56,7 +56,7 @@ export async function openRemote(text: string, services: Services): Promise<Open
   const program = processes.find('ssh')
   if (!program) throw new CliError('program_missing', 'ssh is not installed.', ['Install OpenSSH and put it on PATH.'])
   const client = {program, host: address.host, port: address.port, env: withoutProviderKeys(services)}
-  const link = Link.hold(client, terminal.interactive)
+  const link = SshLink.hold(client, terminal.interactive)
   try {
     const info = await describeHost(link, signal)
     const folder = await realFolder(address, info, link, signal)

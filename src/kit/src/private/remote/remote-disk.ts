@@ -4,7 +4,7 @@ import {CliError} from '@terminal221b/contracts'
 import type {Disk, Entry, FileInfo, Kind} from '../storage/disk.ts'
 import {MB} from '../text/sizes.ts'
 import {decodeBytes} from '../text/stray-bytes.ts'
-import type {Link} from './link.ts'
+import type {SshLink} from './ssh-link.ts'
 import {call, measureOf} from './shell.ts'
 
 const MAX_READ_BYTES = 16 * MB
@@ -55,12 +55,12 @@ interface Batch {
 export class RemoteDisk implements Disk {
   /** A whole level of folders costs one round trip. */
   readonly foldersAtOnce = Infinity
-  readonly #link: Pick<Link, 'host' | 'ask'>
+  readonly #link: Pick<SshLink, 'host' | 'ask'>
   readonly #signal: AbortSignal | undefined
   readonly #answers = new Map<string, Promise<Buffer>>()
   #unsent: Batch | undefined
 
-  constructor(link: Pick<Link, 'host' | 'ask'>, signal?: AbortSignal) {
+  constructor(link: Pick<SshLink, 'host' | 'ask'>, signal?: AbortSignal) {
     this.#link = link
     this.#signal = signal
   }

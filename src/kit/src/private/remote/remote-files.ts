@@ -1,9 +1,9 @@
 import {posix} from 'node:path'
 import {CliError, type FileStore, type Replacement} from '@terminal221b/contracts'
 import {shellQuoted} from '@terminal221b/contracts/shell-words'
-import {stagedBeside} from '../storage/staged-file.ts'
+import {stagedBeside} from '../storage/unfinished-writes.ts'
 import type {HostInfo} from './host-info.ts'
-import type {Link} from './link.ts'
+import type {SshLink} from './ssh-link.ts'
 import {call, measureOf, printing} from './shell.ts'
 
 const STALE_STATUS = 9
@@ -19,7 +19,7 @@ const foldersOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({in
  * A write is one script, which the remote shell starts only once it has all of it and then runs to its end, link or no
  * link. It must also claim a ticket, which `abandon` takes away: so one that arrives late cannot undo a recovery.
  */
-export function remoteFiles(link: Link, root: string, {umask, ownFolder}: HostInfo): FileStore {
+export function remoteFiles(link: SshLink, root: string, {umask, ownFolder}: HostInfo): FileStore {
   const absolute = (path: string): string => posix.join(root, path)
   const ticketOf = (changeId: string): string => shellQuoted(`${ownFolder}/write-${changeId}`)
 

@@ -4,12 +4,12 @@ import {type CommandHost, trustedProgram} from '../sandbox/command-host.ts'
 import {decodeBytes} from '../text/stray-bytes.ts'
 import {memoryOf} from '../sandbox/memory.ts'
 import type {HostInfo} from './host-info.ts'
-import type {Link} from './link.ts'
+import type {SshLink} from './ssh-link.ts'
 import {RemoteDisk} from './remote-disk.ts'
 import {call} from './shell.ts'
 
 export interface RemoteTarget {
-  readonly link: Link
+  readonly link: SshLink
   readonly info: HostInfo
   readonly folder: string
 }

@@ -2,7 +2,7 @@ import {posix} from 'node:path'
 import {type FileSource, type ListedFile, MAX_FILES, UNSEARCHED} from '../outbound/workspace/source.ts'
 import {MB} from '../text/sizes.ts'
 import {decodeBytes} from '../text/stray-bytes.ts'
-import type {Link} from './link.ts'
+import type {SshLink} from './ssh-link.ts'
 import {call} from './shell.ts'
 
 const BYTES_IN_A_ROUND = 2 * MB
@@ -10,7 +10,7 @@ const FILES_IN_A_ROUND = 1000
 /** `cksum` is the one stamp that every POSIX system has. A larger file would be slow to sum, so its size must do. */
 const SUMMED_BYTES = MB
 
-export function remoteSource(link: Link, folder: string, signal: AbortSignal): FileSource {
+export function remoteSource(link: SshLink, folder: string, signal: AbortSignal): FileSource {
   const pruned = UNSEARCHED.map((name) => call('-name', name)).join(' -o ')
   const listing = `${call('cd', folder)} || exit
 find . '(' ${pruned} ')' -prune -o -type f '(' -size -${SUMMED_BYTES}c -exec cksum {} + -o -exec wc -c {} + ')' 2>/dev/null | head -n ${MAX_FILES + 1}`

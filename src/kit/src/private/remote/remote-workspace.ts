@@ -1,7 +1,7 @@
 import {posix} from 'node:path'
 import {CliError, type Listing, type Remote, type WalkOptions, type Workspace} from '@terminal221b/contracts'
 import {ignoredAmong, walk} from '../workspace/walk.ts'
-import type {Link} from './link.ts'
+import type {SshLink} from './ssh-link.ts'
 import {RemoteDisk} from './remote-disk.ts'
 import {call} from './shell.ts'
 
@@ -14,10 +14,10 @@ const stepsTo = (path: string): string[] => path.split('/').map((_, at, names) =
 export class RemoteWorkspace implements Workspace {
   readonly root: string
   readonly remote: Remote
-  readonly #link: Link
+  readonly #link: SshLink
   readonly #signal: AbortSignal
 
-  constructor(root: string, remote: Remote, link: Link, signal: AbortSignal) {
+  constructor(root: string, remote: Remote, link: SshLink, signal: AbortSignal) {
     this.root = root
     this.remote = remote
     this.#link = link

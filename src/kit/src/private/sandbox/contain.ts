@@ -47,7 +47,7 @@ export interface Containment {
   readonly corrections: readonly ((after: Survey, disk: Disk) => Promise<Correction[]>)[]
 }
 
-interface Means {
+interface SandboxResources {
   readonly backend: Backend
   readonly lease: Preparing
   /** Both are absent over SSH. */
@@ -119,7 +119,13 @@ async function findCredentials(
 }
 
 /** Makes the guarded paths that are absent, and then makes them all read-only. */
-async function protect(view: HostView, guards: Guards, job: Job, {backend, lease}: Means, disk: Disk): Promise<void> {
+async function protect(
+  view: HostView,
+  guards: Guards,
+  job: Job,
+  {backend, lease}: SandboxResources,
+  disk: Disk,
+): Promise<void> {
   const writable = guards.destinations.filter(({path}) => view.isWritable(path))
   const unmade = await lease.hold([...writable, ...(backend.mounts ? job.mounts : mountsAsLinks(job))])
   // What we could not make, the command could after a chmod, so the folder above is guarded instead.
@@ -135,9 +141,14 @@ export function mountsAsLinks(job: Job): {path: string; target: string}[] {
 }
 
 /** Works out all that the command may see and touch, given what its root holds, and how to start it so. */
-export async function contain(job: Job, contents: Survey, means: Means, host: CommandHost): Promise<Containment> {
+export async function contain(
+  job: Job,
+  contents: Survey,
+  resources: SandboxResources,
+  host: CommandHost,
+): Promise<Containment> {
   const {root} = job
-  const {backend, lease, session, egress} = means
+  const {backend, lease, session, egress} = resources
   const {disk} = host
   const temp = backend.mounts || !session ? '/tmp' : session.temp
   const overlays = async (folders: readonly string[]): Promise<(string | undefined)[]> =>
@@ -159,14 +170,14 @@ export async function contain(job: Job, contents: Survey, means: Means, host: Co
   view.add({path: root, access: job.readOnly ? 'read' : 'write'})
   await openProject(view, project, job, disk)
   const links = guards.links.filter(({path}) => view.isWritable(path))
-  await protect(view, guards, job, means, disk)
+  await protect(view, guards, job, resources, disk)
   await showMounts(view, job, backend, disk)
   // Only now, since our own folders may be among the placeholders just made.
   const credentials = await findCredentials(job, host)
   view.hide(credentials.listed)
   view.show(credentials.granted)
   view.hide(credentials.own)
-  const furnished = await furnishProject(view, project, job, means, host)
+  const furnished = await furnishProject(view, project, job, resources, host)
   for (const layer of gitIdentity.layers) view.add(layer)
   view.hide(asResolved(await socketFiles(sockets?.filter(({path}) => view.isShown(path)) ?? [], disk)))
 

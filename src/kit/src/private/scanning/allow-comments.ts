@@ -1,6 +1,6 @@
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import {type Excerpt, firstLineOf} from './excerpts.ts'
-import {formerRulesOf} from './former-rules.ts'
+import {formerRulesOf} from './fingerprint.ts'
 
 const ALLOW = /t221b:allow(?![\w-])(\[[^\]]*)?/g
 const COMMENT_LINE = /^\s*(?:#|\/\/|\/\*|\{\/\*|<!--|--|;)\s*t221b:allow/

@@ -4,15 +4,12 @@ import type {RunContext} from '@terminal221b/contracts'
 import type {Baseline} from '@terminal221b/contracts/records/baseline'
 import type {Finding} from '@terminal221b/contracts/records/finding'
 import type {Renames} from '../git/renames.ts'
-import {BASELINE_PATH} from './baseline.ts'
+import {BASELINE_PATH, type BaselineEntry} from './baseline.ts'
 import type {Excerpt, OpenSource} from './excerpts.ts'
-import {fingerprintAt} from './fingerprint.ts'
-import {formerRulesOf} from './former-rules.ts'
+import {fingerprintAt, formerRulesOf} from './fingerprint.ts'
 import {groupBy} from './order.ts'
 import {atLeast} from './severity.ts'
 import type {TraceDating} from './trace-dating.ts'
-
-export type BaselineEntry = Baseline['findings'][number]
 
 export interface BaselineMatch {
   readonly entry: BaselineEntry

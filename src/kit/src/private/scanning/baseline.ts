@@ -5,6 +5,8 @@ import type {Baseline} from '@terminal221b/contracts/records/baseline'
 import validateBaseline from '@terminal221b/contracts/validators/baseline'
 import {MAX_JSON_BYTES, parseJson, readJsonFile} from '../storage/json-file.ts'
 
+export type BaselineEntry = Baseline['findings'][number]
+
 /** Relative to the workspace. */
 export const BASELINE_PATH = '.terminal221b/baseline.json'
 

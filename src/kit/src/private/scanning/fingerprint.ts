@@ -54,3 +54,13 @@ export function createFingerprinter(): (finding: Finding, excerpt: Excerpt) => s
 export function stemOf(fingerprint: string): string {
   return fingerprint.replace(/-\d+$/, '')
 }
+
+const GENERIC_RULES = ['generic-secret', 'generic-password', 'generic-authorization', 'generic-url-password']
+
+/**
+ * The rules that may have reported a secret before its vendor had one. Baselines and allow comments name the rule, and
+ * must outlive the arrival of a more specific one.
+ */
+export function formerRulesOf({kind, rule}: Finding): readonly string[] {
+  return kind === 'secret' && !rule.startsWith('generic-') ? GENERIC_RULES : []
+}

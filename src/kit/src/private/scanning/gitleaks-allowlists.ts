@@ -1,7 +1,7 @@
 import type {Workspace} from '@terminal221b/contracts'
 import type {Finding} from '@terminal221b/contracts/records/finding'
-import {Allowance, OutOfTime} from '../secrets/custom/allowance.ts'
-import {allows, type Suspect} from '../secrets/custom/gitleaks/allowlist.ts'
+import {TimeBudget, OutOfTime} from '../secrets/custom/time-budget.ts'
+import {allows, type AllowlistSubject} from '../secrets/custom/gitleaks/allowlist.ts'
 import {type GitleaksConfig, readGitleaksConfig} from '../secrets/custom/gitleaks/config.ts'
 import {corresponds, isGuess} from '../secrets/custom/gitleaks/default-rules.ts'
 import {GITLEAKS_CONFIG} from '../secrets/custom/gitleaks/file.ts'
@@ -20,7 +20,7 @@ const LEADING_NAME = /[\w.-]{1,80}[^\w.-]{1,12}$/
 const NAME_REACH = 92
 
 /** Carriage returns are left out, so that CRLF makes no difference. */
-function suspectOf({path, commit, endColumn}: Finding, excerpt: Excerpt): Suspect {
+function suspectOf({path, commit, endColumn}: Finding, excerpt: Excerpt): AllowlistSubject {
   const plain = (lines: readonly string[]): string => lines.map((line) => line.replace(/\r$/, '')).join('\n')
   const {rest} = excerpt
   const last = rest.at(-1)?.slice(0, endColumn && endColumn - 1)
@@ -29,9 +29,9 @@ function suspectOf({path, commit, endColumn}: Finding, excerpt: Excerpt): Suspec
 }
 
 /** An override replaces the default rule's regex, or adds conditions to it. */
-function isOverriddenAway({regex, path, entropy}: GitleaksRule, suspect: Suspect): boolean {
-  if (regex || path?.test(suspect.path) === false) return true
-  return entropy !== undefined && entropyOf(suspect.secret) <= entropy
+function isOverriddenAway({regex, path, entropy}: GitleaksRule, subject: AllowlistSubject): boolean {
+  if (regex || path?.test(subject.path) === false) return true
+  return entropy !== undefined && entropyOf(subject.secret) <= entropy
 }
 
 /** Decides what `.gitleaks.toml` hides of the findings of our secret rules and the user's own. */
@@ -40,7 +40,7 @@ export class GitleaksAllowlists {
   readonly problems: readonly string[]
   readonly hasRules: boolean
   readonly #config: GitleaksConfig
-  #allowance: Allowance<Finding> | undefined = new Allowance(BASE_MS, MS_PER_MEGABYTE)
+  #budget: TimeBudget<Finding> | undefined = new TimeBudget(BASE_MS, MS_PER_MEGABYTE)
 
   constructor(config: GitleaksConfig) {
     this.#config = config
@@ -60,12 +60,12 @@ export class GitleaksAllowlists {
     const secrets = [...identified.keys()].filter(({kind}) => kind === 'secret')
     const alone = new Set<Finding>()
     try {
-      this.#allowance?.spend(secrets.length * FINDING_LENGTH, secrets, (finding) => {
+      this.#budget?.spend(secrets.length * FINDING_LENGTH, secrets, (finding) => {
         if (this.#allows(finding, identified.get(finding) as Excerpt)) alone.add(finding)
       })
     } catch (error) {
       if (!(error instanceof OutOfTime)) throw error
-      this.#allowance = undefined
+      this.#budget = undefined
       this.#note('Its allowlists took too long, and were not applied to every finding. Make their regexes simpler.')
     }
     const byRule = groupBy(secrets, ({scanner, rule}) => `${scanner} ${rule}`)
@@ -86,29 +86,29 @@ export class GitleaksAllowlists {
 
   #allows(finding: Finding, excerpt: Excerpt): boolean {
     const {files, rules, allowlists} = this.#config
-    const suspect = suspectOf(finding, excerpt)
+    const subject = suspectOf(finding, excerpt)
     if (finding.scanner !== 'secrets' && finding.scanner !== 'custom') {
       this.#note(`It hides nothing that the scanner ${finding.scanner} finds.`)
       return false
     }
     // An allowlist spells out the values that it accepts.
     if (files.includes(finding.path)) return true
-    if (finding.scanner === 'secrets') return this.#allowsBuiltIn(finding.rule, suspect, excerpt)
+    if (finding.scanner === 'secrets') return this.#allowsBuiltIn(finding.rule, subject, excerpt)
     const rule = rules.get(finding.rule)
-    const {start, end} = rule ? secretIn(suspect.match, rule) : {start: 0, end: undefined}
-    const secret = suspect.match.slice(start, end)
-    return [...allowlists, ...(rule?.allowlists ?? [])].some((list) => allows(list, {...suspect, secret}))
+    const {start, end} = rule ? secretIn(subject.match, rule) : {start: 0, end: undefined}
+    const secret = subject.match.slice(start, end)
+    return [...allowlists, ...(rule?.allowlists ?? [])].some((list) => allows(list, {...subject, secret}))
   }
 
-  #allowsBuiltIn(ourRule: string, found: Suspect, {before, after}: Excerpt): boolean {
+  #allowsBuiltIn(ourRule: string, found: AllowlistSubject, {before, after}: Excerpt): boolean {
     const {allowlists, overrides, disabledDefaults, usesDefault} = this.#config
     const near = before.slice(-NAME_REACH)
     if (disabledDefaults.some((id) => corresponds(id, ourRule, near))) return true
     const own = overrides.filter(({id}) => corresponds(id, ourRule, near))
     if (usesDefault && own.some((rule) => isOverriddenAway(rule, found))) return true
     const named = `${LEADING_NAME.exec(near)?.[0] ?? ''}${found.secret}${/^["'`]/.exec(after)?.[0] ?? ''}`
-    const suspect = isGuess(ourRule) ? {...found, match: named} : found
-    return [...allowlists, ...own.flatMap((rule) => rule.allowlists)].some((list) => allows(list, suspect))
+    const subject = isGuess(ourRule) ? {...found, match: named} : found
+    return [...allowlists, ...own.flatMap((rule) => rule.allowlists)].some((list) => allows(list, subject))
   }
 }
 

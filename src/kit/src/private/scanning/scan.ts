@@ -1,8 +1,10 @@
 import {closeSync, createReadStream, statSync} from 'node:fs'
 import {join} from 'node:path'
-import {CliError, hasCode, type RunContext, type ScanRequest, type Skipped} from '@terminal221b/contracts'
+import {CliError, hasCode, type Listing, type RunContext, type ScanRequest, type Skipped} from '@terminal221b/contracts'
 import type {ScanResult} from '@terminal221b/contracts/records/scan-result'
 import {temporaryFolder, writeAll} from '../storage/confined-folder.ts'
+import {formatBytes, MB} from '../text/sizes.ts'
+import {readEach} from '../workspace/read-ahead.ts'
 import type {OpenSource} from './excerpts.ts'
 import {type JobOptions, type ScanJob, startJobs} from './jobs.ts'
 import {uncoveredLanguages} from './languages.ts'
@@ -87,6 +89,26 @@ export async function scanFolder(
   }
 }
 
+const MAX_REMOTE_FILE_BYTES = 16 * MB
+
+/** Scanners run on this machine, so they get a copy of the files. */
+async function scanRemote(context: RunContext, listing: Listing, options: ScanOptions): Promise<ScanResult> {
+  const missed: Listing['skipped'] = []
+  async function* contents(): AsyncGenerator<[string, Uint8Array]> {
+    for await (const [path, bytes] of readEach(context.workspace, listing.files, MAX_REMOTE_FILE_BYTES + 1)) {
+      if (bytes && bytes.length <= MAX_REMOTE_FILE_BYTES) yield [path, bytes]
+      else missed.push({path, reason: bytes ? `larger than ${formatBytes(MAX_REMOTE_FILE_BYTES)}` : 'unreadable'})
+    }
+  }
+  const result = await scanContents(context, contents(), options)
+  const isWhole = missed.length === 0 && !listing.skipped.some(({reason}) => reason === 'unreadable')
+  return {
+    ...result,
+    skipped: distinctRows([...listing.skipped, ...missed, ...result.skipped]),
+    complete: result.complete && isWhole,
+  }
+}
+
 export interface WorkspaceScanOptions extends ScanOptions, FileChoice {
   /** Whether a path is in this job's shard. Data is still followed through the others. */
   readonly includes?: (path: string) => boolean
@@ -104,7 +126,7 @@ export async function scanWorkspace(context: RunContext, options: WorkspaceScanO
   }
   const others = [...named.files.filter((path) => !includes(path)), ...(unnamed ?? [])]
   const result = remote
-    ? await (await import('./remote-scan.ts')).scanRemote(context, listing, options)
+    ? await scanRemote(context, listing, options)
     : await scanFolder(context, root, listing, {
         ...options,
         related: others.length > 0 ? {root, files: others} : undefined,

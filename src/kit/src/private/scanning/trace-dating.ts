@@ -7,7 +7,7 @@ import {tryGit} from '../git/queries.ts'
 import {decodeText} from '../text/decode.ts'
 import {bareLines, hunksBetween, lineBefore} from '../text/line-changes.ts'
 import {MB} from '../text/sizes.ts'
-import type {BaselineEntry} from './baseline-match.ts'
+import type {BaselineEntry} from './baseline.ts'
 import {type OpenSource, wholeText} from './excerpts.ts'
 
 const MAX_FILE_BYTES = 16 * MB

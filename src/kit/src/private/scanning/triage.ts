@@ -1,3 +1,4 @@
+import {createHash} from 'node:crypto'
 import {createRequire} from 'node:module'
 import type {RunContext} from '@terminal221b/contracts'
 import type {Finding, FindingKind} from '@terminal221b/contracts/records/finding'
@@ -12,7 +13,6 @@ import type {GitleaksAllowlists} from './gitleaks-allowlists.ts'
 import {readGitleaksIgnore} from './gitleaks-ignore.ts'
 import {mergeFindings} from './merge.ts'
 import {byPlace, groupBy} from './order.ts'
-import {repeatLabeller} from './repeats.ts'
 import {isBundled} from './scanners.ts'
 import {scrubbed} from './scrub.ts'
 
@@ -23,10 +23,10 @@ export interface TriageOptions {
   /** A baseline file to use in place of the workspace's own, or false for none. */
   readonly baseline?: string | false
   /** Is told of each finding, hidden or not, while its source can still be opened. */
-  readonly observe?: (seen: Sighting) => Promise<void> | void
+  readonly observe?: (seen: ObservedFinding) => Promise<void> | void
 }
 
-export interface Sighting {
+export interface ObservedFinding {
   /** The very object that the result will hold. */
   readonly finding: Finding
   readonly excerpt: Excerpt
@@ -47,6 +47,21 @@ async function readAllowlists({workspace, extensions}: RunContext): Promise<Gitl
   if (!(await hasGitleaksConfig(workspace))) return undefined
   const fromKit = createRequire(extensions.origin('runs', 'kit').url)
   return (fromKit('#gitleaks-allowlists') as typeof import('./gitleaks-allowlists.ts')).readAllowlists(workspace)
+}
+
+/** Is handed each finding of a scan, and gives those that hold one secret the same label. The digests stay in here. */
+function repeatLabeller(): (finding: Finding, excerpt: Excerpt) => void {
+  const firstByDigest = new Map<string, Finding>()
+  return (finding, {match, rest}) => {
+    // Without columns the match is a whole line, which may hold any number of values.
+    if (finding.kind !== 'secret' || !finding.endColumn || match === '') return
+    const value = [match, ...rest].map((line) => line.trim()).join('\n')
+    const digest = createHash('sha256').update(value).digest('base64')
+    const first = firstByDigest.get(digest)
+    if (!first) return void firstByDigest.set(digest, finding)
+    // Two passwords that stood on one line in turn have one fingerprint.
+    finding.sameValue = first.sameValue ??= [first.fingerprint, first.commit ?? []].flat().join('@')
+  }
 }
 
 /** One file's findings, fingerprinted, each with its excerpt. */
@@ -81,7 +96,7 @@ export async function prepareTriage(options: TriageOptions, context: RunContext)
   const gitleaks = (options.only ?? 'secret') === 'secret' ? await readAllowlists(context) : undefined
 
   const judge = async (
-    seen: Sighting,
+    seen: ObservedFinding,
     isAllowlisted: boolean,
   ): Promise<{by?: Suppressor; inBaseline?: BaselineMatch}> => {
     const {finding, excerpt, open} = seen

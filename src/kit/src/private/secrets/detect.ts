@@ -3,7 +3,7 @@ import {BASE64_RUN, encodedSecrets, encodedTextStart} from './detectors/base64.t
 import {shapedToken, SHORTEST_PART} from './detectors/shaped-token.ts'
 import {NUMBER_RUN, recoveryPhrases, solanaKeypair, WORD_RUN} from './detectors/wallet.ts'
 import {KeywordIndex} from './keywords/keyword-index.ts'
-import {lazy} from './lazy.ts'
+import {lazy} from '../lazy.ts'
 import {withoutOverlaps} from './overlaps.ts'
 import {credentialColumns} from './positions/columns.ts'
 import {credentialsByPath} from './positions/named-files.ts'
@@ -32,13 +32,13 @@ export function detect(bytes: Uint8Array, text: string, path: string, forRedacti
     if (Array.isArray(detection)) detection.forEach(keep)
     else if (detection) found.push(detection)
   }
-  const reading = {path, inSettings: isSettingsFile(path), forRedaction}
+  const options = {path, inSettings: isSettingsFile(path), forRedaction}
   keywordIndex().search(bytes, (detectAt, at) => {
-    const detection = detectAt(text, at, reading)
+    const detection = detectAt(text, at, options)
     if (detection) keep(detection)
   })
-  keep(credentialsByPath(text, reading))
-  keep(credentialColumns(text, reading))
+  keep(credentialsByPath(text, options))
+  keep(credentialColumns(text, options))
   forEachRun(bytes, NUMBER_RUN, (start, end) => {
     keep(solanaKeypair(text, start))
     return end

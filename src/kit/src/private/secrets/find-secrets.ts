@@ -1,5 +1,5 @@
 import type {Severity} from '@terminal221b/contracts'
-import {surroundingsIn} from './context/surroundings.ts'
+import {valueContextIn} from './context/value-context.ts'
 import {detect} from './detect.ts'
 import type {Detection} from './rule.ts'
 import {rate, type Rating} from './severity.ts'
@@ -20,7 +20,7 @@ function detectIn(text: string, path: string, forRedaction: boolean): Detection[
 
 /** The secrets that a scan reports in a text, in order and never overlapping. Allow comments have no effect here. */
 export function findSecrets(text: string, path = ''): (SecretMatch & Rating)[] {
-  const around = surroundingsIn(text, path)
+  const around = valueContextIn(text, path)
   return detectIn(text, path, false).flatMap((detection) => {
     const {rule, start, end} = detection
     const rating = rate({...detection, ...around(detection), value: text.slice(start, end)}, path)

@@ -1,5 +1,5 @@
 import {URL_PASSWORD} from './detectors/http-credentials.ts'
-import {lazy} from './lazy.ts'
+import {lazy} from '../lazy.ts'
 import {CONNECTION_STRING, POSITION_RULES} from './positions/rules.ts'
 import type {Detection} from './rule.ts'
 import {SECRET_RULES} from './rules.ts'

@@ -44,7 +44,7 @@ export interface Detection {
 }
 
 /** What is known of a text besides its characters, and why it is read. */
-export interface Reading {
+export interface DetectOptions {
   /** Empty for text from no file, such as a command's output. */
   readonly path: string
   /** In a settings file, such as `.env`, a value needs no quotes. */
@@ -56,7 +56,7 @@ export interface Reading {
 /** Looks for a secret at each place where one of its keywords stands, in any letter case. */
 export interface Detector {
   readonly keywords: readonly string[]
-  detect(text: string, at: number, reading: Reading): Detection | Detection[] | undefined
+  detect(text: string, at: number, options: DetectOptions): Detection | Detection[] | undefined
 }
 
 /** The match of a sticky pattern at exactly that place. */

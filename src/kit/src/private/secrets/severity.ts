@@ -3,10 +3,10 @@ import {belowHigh, ONE_LOWER} from '../scanning/severity.ts'
 import {hasStandIn, isArmouredText, isEncodedFiller, readsAsMadeUp} from './context/made-up.ts'
 import {type FileRole, roleOf} from './context/paths.ts'
 import {isPublishedSample} from './context/published.ts'
-import type {Surroundings} from './context/surroundings.ts'
+import type {ValueContext} from './context/value-context.ts'
 import type {Detection, NamedFormat, SecretRule, TokenFormat} from './rule.ts'
 
-export interface Candidate extends Pick<Detection, 'rule' | 'doubtful'>, Surroundings {
+export interface Candidate extends Pick<Detection, 'rule' | 'doubtful'>, ValueContext {
   readonly value: string
 }
 

@@ -1,12 +1,12 @@
 import {diffArrays} from 'diff'
 
 /** Lines from 1. `first` is one more than `last` where there are none. */
-export type Stretch = readonly [first: number, last: number]
+export type LineRange = readonly [first: number, last: number]
 
 /** Lines that an edit replaced, and those that took their place. */
 export interface Hunk {
-  readonly before: Stretch
-  readonly after: Stretch
+  readonly before: LineRange
+  readonly after: LineRange
 }
 
 /** The search is quadratic in this. A file with more edits counts as rewritten. */
@@ -15,7 +15,7 @@ const MAX_EDITS = 4000
 /** Without indentation and endings, which an edit may change and leave the line what it was. */
 export const bareLines = (text: string): string[] => text.split('\n').map((line) => line.trim())
 
-export const inStretch = (line: number, [first, last]: Stretch): boolean => first <= line && line <= last
+export const inRange = (line: number, [first, last]: LineRange): boolean => first <= line && line <= last
 
 export function hunksBetween(before: string[], after: string[]): Hunk[] {
   const parts = diffArrays(before, after, {maxEditLength: MAX_EDITS})
@@ -40,5 +40,5 @@ export function hunksBetween(before: string[], after: string[]): Hunk[] {
 export function lineBefore(line: number, hunks: readonly Hunk[]): number | undefined {
   const above = hunks.findLast(({after}) => after[0] <= line)
   if (!above) return line
-  return inStretch(line, above.after) ? undefined : line - above.after[1] + above.before[1]
+  return inRange(line, above.after) ? undefined : line - above.after[1] + above.before[1]
 }

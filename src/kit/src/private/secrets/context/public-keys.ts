@@ -1,6 +1,6 @@
 // Keys that an app hands to every visitor. They name a project, and its own rules decide what a caller may do.
 
-export interface Neighbourhood {
+export interface NearbyText {
   readonly path: string
   /** The text that leads up to the value. */
   readonly before: string
@@ -20,7 +20,7 @@ const PUBLIC_NAME =
   /(?:\b(?:(?:NEXT|NUXT|EXPO)_PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY)_\w{0,40}(?:KEY|TOKEN)|(?:publishable|site|anon|search_?only|docsearch)[_-]?(?:api)?[_-]?(?:key|token))\W{1,12}$/i
 const NEVER_PUBLIC = /(?:secret|private|admin|service|server|master|gemini)\w{0,40}\W{1,12}$/i
 
-export function isPublicByDesign(ruleId: string, {before, after}: Neighbourhood): boolean {
+export function isPublicByDesign(ruleId: string, {before, after}: NearbyText): boolean {
   if (ruleId !== 'google-api-key' && ruleId !== 'generic-secret') return false
   if (NEVER_PUBLIC.test(before)) return false
   if (FIREBASE_NAME.test(before) || MAPS.test(before) || PUBLIC_NAME.test(before)) return true
@@ -30,7 +30,7 @@ export function isPublicByDesign(ruleId: string, {before, after}: Neighbourhood)
 const BADGE = /https:\/\/[^\s"'()]{0,200}(?:badge|shields\.io|\.svg\?)[^\s"'()]{0,200}token=$/
 
 /** Its vendor handed it out to be committed: a README's badge, or the file that Firebase makes for an app. */
-export function isMadeToCommit(ruleId: string, {path, before}: Neighbourhood): boolean {
+export function isMadeToCommit(ruleId: string, {path, before}: NearbyText): boolean {
   if (ruleId !== 'google-api-key' && !ruleId.startsWith('generic-')) return false
   return FIREBASE_FILE.test(path) || (before.endsWith('token=') && BADGE.test(before))
 }

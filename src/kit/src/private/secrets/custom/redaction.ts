@@ -1,7 +1,7 @@
 import {messageOf} from '@terminal221b/contracts'
 import type {UserRule} from '@terminal221b/contracts/config/security'
 import type {SecretMatch} from '../find-secrets.ts'
-import {Allowance, msPerMegabyteFor, OutOfTime} from './allowance.ts'
+import {TimeBudget, msPerMegabyteFor, OutOfTime} from './time-budget.ts'
 import {type CustomMatch, type CustomRule, mayMatch, type Span} from './rule.ts'
 import {compileUserRegex} from './user-rules.ts'
 import {windowsOf} from './windowed-regex.ts'
@@ -41,7 +41,7 @@ function withoutBlankets(rules: readonly CustomRule[], warn: Warn): CustomRule[]
   const blankets = new Set<CustomRule>()
   const candidates = rules.filter((rule) => mayMatch(rule, PLAIN_TEXT))
   try {
-    new Allowance<CustomRule>(BASE_MS, 0).spend(0, candidates, (rule) => {
+    new TimeBudget<CustomRule>(BASE_MS, 0).spend(0, candidates, (rule) => {
       if (rule.search(PLAIN_TEXT, '').length > 0) blankets.add(rule)
     })
   } catch (error) {
@@ -62,12 +62,12 @@ export function redactionFinder(
   const rules = withoutBlankets(given, warn)
   const stopped = new Set<CustomRule>()
   const msPerMegabyte = msPerMegabyteFor(rules.length)
-  let allowance = new Allowance<CustomRule>(baseMs, msPerMegabyte)
+  let budget = new TimeBudget<CustomRule>(baseMs, msPerMegabyte)
 
   const stop = (slowest: CustomRule): void => {
     const withOthers = stopped.size + 1 >= MAX_SLOW_RULES
     for (const rule of withOthers ? rules : [slowest]) stopped.add(rule)
-    allowance = new Allowance(baseMs, msPerMegabyte)
+    budget = new TimeBudget(baseMs, msPerMegabyte)
     warn(
       `The rule ${slowest.id} in ${slowest.definedIn} takes too long, and was stopped` +
         `${withOthers ? " with all of your and the project's other rules" : ''}. Lines that hold a stopped rule's ` +
@@ -83,7 +83,7 @@ export function redactionFinder(
     }
     const running = rules.filter((rule) => !stopped.has(rule) && !rule.matchesPath && mayMatch(rule, lowerCase))
     try {
-      allowance.spend(text.length, running, (rule) => {
+      budget.spend(text.length, running, (rule) => {
         for (const span of rule.search(text, path).flatMap(spansToMask)) keep(rule, span)
       })
     } catch (error) {

@@ -1,5 +1,5 @@
 // How the common languages and formats tie a value to a name.
-import {matchAt, type Reading} from '../rule.ts'
+import {matchAt, type DetectOptions} from '../rule.ts'
 import {runShape} from '../runs.ts'
 import {type SecretName, secretName} from './secret-name.ts'
 import {endAt, standsAt} from './sticky.ts'
@@ -80,7 +80,7 @@ function mayHoldValue(text: string, at: number, {kind}: SecretName): boolean {
 }
 
 /** The name that goes on at `at`, if it is a secret's and anything is tied to it. */
-export function bindingAt(text: string, at: number, {forRedaction}: Reading): Binding | undefined {
+export function bindingAt(text: string, at: number, {forRedaction}: DetectOptions): Binding | undefined {
   const end = endAt(NAME_END, text, at)
   const valueAt = end < 0 ? end : endAt(OPERATOR, text, end)
   if (valueAt < 0) return undefined

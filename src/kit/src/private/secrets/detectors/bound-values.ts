@@ -1,5 +1,5 @@
 // What may be the value of a name, in each of the forms that tie one to it.
-import {matchAt, type Reading} from '../rule.ts'
+import {matchAt, type DetectOptions} from '../rule.ts'
 import type {Binding} from './assignment-syntax.ts'
 import {blockAt, endsLine, tokenAt, wordAt, wordsAt} from './bare-value.ts'
 import {type Candidate, stringsOf} from './expression.ts'
@@ -55,32 +55,32 @@ function captured(pattern: RegExp, text: string, at: number): Candidate[] {
 }
 
 /** Redaction cannot tell what a command has printed, so it reads all of that as settings. */
-function readsAsSettings({path, inSettings, forRedaction}: Reading): boolean {
+function readsAsSettings({path, inSettings, forRedaction}: DetectOptions): boolean {
   return inSettings || (forRedaction && path === '')
 }
 
 /** Besides settings, the environment, connection strings, options and scripts need no quotes. */
-function needsNoQuotes({name, named, operator}: Binding, isTight: boolean, reading: Reading): boolean {
-  if (readsAsSettings(reading)) return true
-  if (!isTight) return named.isConstant && operator.endsWith('=') && SCRIPT.test(reading.path)
-  return named.isConstant || /^(?:Password|Pwd|--.*|-D.*)$/.test(name) || SCRIPT.test(reading.path)
+function needsNoQuotes({name, named, operator}: Binding, isTight: boolean, options: DetectOptions): boolean {
+  if (readsAsSettings(options)) return true
+  if (!isTight) return named.isConstant && operator.endsWith('=') && SCRIPT.test(options.path)
+  return named.isConstant || /^(?:Password|Pwd|--.*|-D.*)$/.test(name) || SCRIPT.test(options.path)
 }
 
-function bareValues(text: string, binding: Binding, from: number, reading: Reading): Candidate[] {
+function bareValues(text: string, binding: Binding, from: number, options: DetectOptions): Candidate[] {
   const {start, operator, form} = binding
   const isTight = operator === '=' && text[from - 1] === '='
-  if (!reading.inSettings && !isTight && standsAt(PLAIN_CODE, text, from)) return []
-  const literal = needsNoQuotes(binding, isTight, reading)
+  if (!options.inSettings && !isTight && standsAt(PLAIN_CODE, text, from)) return []
+  const literal = needsNoQuotes(binding, isTight, options)
   const touching = text.charAt(start - 1)
   const before =
     /[?&;]/.test(touching) || form === 'field' ? touching : (matchAt(IN_STRING, text, start)?.[1] ?? touching)
   const isOwnLine = form === 'field' || (!/["'`?&;,({]/.test(before) && !standsAt(IN_LIST, text, start))
-  if (!literal && reading.path !== '' && !isOwnLine) return asBare(false, tokenAt(text, from))
+  if (!literal && options.path !== '' && !isOwnLine) return asBare(false, tokenAt(text, from))
   const word = wordAt(text, from, before, isOwnLine && literal)
   const inProse = !isTight && (text[from - 1] === ':' || !word || !endsLine(text, word.end))
-  const mayHaveSpaces = isOwnLine && readsAsSettings(reading) && (!isTight || standsAt(STARTS_LINE, text, start))
+  const mayHaveSpaces = isOwnLine && readsAsSettings(options) && (!isTight || standsAt(STARTS_LINE, text, start))
   // In a shell, a command may follow the assignment.
-  const mayBeCommand = isTight && !reading.inSettings && (word?.value.length ?? 0) >= 8
+  const mayBeCommand = isTight && !options.inSettings && (word?.value.length ?? 0) >= 8
   const words = mayHaveSpaces && !mayBeCommand ? wordsAt(text, from) : undefined
   return [
     ...asBare(literal, words),
@@ -89,7 +89,7 @@ function bareValues(text: string, binding: Binding, from: number, reading: Readi
   ]
 }
 
-function assignedValues(text: string, binding: Binding, reading: Reading): Candidate[] {
+function assignedValues(text: string, binding: Binding, options: DetectOptions): Candidate[] {
   const {start, operator, valueAt, name, named} = binding
   if (text[start - 1] === '{' && text[start - 2] === '$') return captured(EXPANSION, text, start - 2)
   if (operator === ':' && standsAt(IN_PATH, text, valueAt)) return []
@@ -105,17 +105,17 @@ function assignedValues(text: string, binding: Binding, reading: Reading): Candi
     return stringsOf(text, second >= 0 && standsAt(QUOTE, text, second) ? second : from)
   }
   const block = blockAt(text, from, start)
-  if (block.length > 0) return block.flatMap((value) => asBare(readsAsSettings(reading) || text[from] === '<', value))
+  if (block.length > 0) return block.flatMap((value) => asBare(readsAsSettings(options) || text[from] === '<', value))
   const credential = named.isHeader ? endAt(SCHEME, text, from) : -1
   if (credential >= 0)
     return /^basic/i.test(text.slice(from, credential)) ? [] : asBare(true, tokenAt(text, credential))
   const strings = stringsOf(text, from)
   const first = strings[0]
-  const isQuoted = first && !reading.inSettings && (first.start - from < 4 || standsAt(OPENS_STRING, text, from))
-  return isQuoted ? strings : [...bareValues(text, binding, from, reading), ...strings]
+  const isQuoted = first && !options.inSettings && (first.start - from < 4 || standsAt(OPENS_STRING, text, from))
+  return isQuoted ? strings : [...bareValues(text, binding, from, options), ...strings]
 }
 
-function comparedValues(text: string, {named, valueAt}: Binding, {path}: Reading): Candidate[] {
+function comparedValues(text: string, {named, valueAt}: Binding, {path}: DetectOptions): Candidate[] {
   const strings = stringsOf(text, valueAt).filter(({literal, start}) => literal && start - valueAt < 12)
   return strings.length === 0 && named.isConstant ? asBare(SCRIPT.test(path), tokenAt(text, valueAt)) : strings
 }
@@ -135,30 +135,30 @@ function calledValues(text: string, {name, named, start, operator, valueAt}: Bin
   return unless(!isSetter && !isStatement, stringsOf(text, valueAt).slice(0, 1))
 }
 
-function spacedValues(text: string, {name, named, start, valueAt}: Binding, reading: Reading): Candidate[] {
+function spacedValues(text: string, {name, named, start, valueAt}: Binding, options: DetectOptions): Candidate[] {
   const isOption = name.startsWith('--') || standsAt(AFTER_DIRECTIVE, text, start)
   const isSetting =
-    !isOption && readsAsSettings(reading) && /^[a-z_.-]+$|^[A-Z]/.test(name) && standsAt(STARTS_LINE, text, start)
+    !isOption && readsAsSettings(options) && /^[a-z_.-]+$|^[A-Z]/.test(name) && standsAt(STARTS_LINE, text, start)
   const word = isOption || isSetting ? wordAt(text, valueAt, ' ', false) : undefined
   if (!word || (isSetting && !endsLine(text, word.end + Number(text[word.end] === ';')))) return []
-  return asBare(readsAsSettings(reading) || name.startsWith('--') || named.isConstant, word)
+  return asBare(readsAsSettings(options) || name.startsWith('--') || named.isConstant, word)
 }
 
 /** Of those that overlap, the longest comes first. */
-export function valuesOf(text: string, binding: Binding, reading: Reading): Candidate[] {
+export function valuesOf(text: string, binding: Binding, options: DetectOptions): Candidate[] {
   const {name, named, form, operator, valueAt} = binding
   // A test runner's verdict.
-  if (name === 'PASS' && !reading.inSettings && !operator.includes('=') && !standsAt(QUOTE, text, valueAt)) return []
+  if (name === 'PASS' && !options.inSettings && !operator.includes('=') && !standsAt(QUOTE, text, valueAt)) return []
   // In a line of settings, all after the first equals sign is the value.
   const isGlued = /^=[=>]/.test(operator) && /\S/.test(text.charAt(valueAt - 1)) && !standsAt(QUOTE, text, valueAt)
-  if (isGlued && (reading.inSettings || named.isConstant))
-    return bareValues(text, {...binding, operator: '='}, valueAt - operator.length + 1, reading)
+  if (isGlued && (options.inSettings || named.isConstant))
+    return bareValues(text, {...binding, operator: '='}, valueAt - operator.length + 1, options)
   switch (form) {
     case 'assigned':
     case 'field':
-      return assignedValues(text, binding, reading)
+      return assignedValues(text, binding, options)
     case 'compared':
-      return comparedValues(text, binding, reading)
+      return comparedValues(text, binding, options)
     case 'fallback':
       return stringsOf(text, valueAt + Number(text[valueAt] === '{')).filter(({literal}) => literal)
     case 'listed':
@@ -172,6 +172,6 @@ export function valuesOf(text: string, binding: Binding, reading: Reading): Cand
         ? unless(true, stringsOf(text, valueAt))
         : asBare(false, wordAt(text, valueAt, ' ', false), true)
     case 'spaced':
-      return spacedValues(text, binding, reading)
+      return spacedValues(text, binding, options)
   }
 }

@@ -1,5 +1,5 @@
 import {isFiller, isTemplate, looksGenerated, looksRandom} from '../plausibility.ts'
-import {type Detection, type Detector, matchAt, type Reading, type SecretRule} from '../rule.ts'
+import {type Detection, type Detector, matchAt, type DetectOptions, type SecretRule} from '../rule.ts'
 import {couldBePassword, isStandIn} from './password.ts'
 import {acrossPieces} from './split-token.ts'
 import {standsAt} from './sticky.ts'
@@ -41,7 +41,7 @@ function endOfPassword(text: string, start: number, run: string, quote: string):
   return last
 }
 
-function isUrlPassword(password: string, isRealHost: boolean, {forRedaction}: Reading): boolean {
+function isUrlPassword(password: string, isRealHost: boolean, {forRedaction}: DetectOptions): boolean {
   if (isTemplate(password) || isFiller(password)) return false
   if (looksGenerated(password) && !/^\d{2,5}\//.test(password)) return true
   if (ODD.test(password) && NO_PASSWORD.test(password)) return false
@@ -50,7 +50,7 @@ function isUrlPassword(password: string, isRealHost: boolean, {forRedaction}: Re
   return (isPlain && !NAMES_ITSELF.test(password)) || couldBePassword(password.replace(/%[\dA-F]{2}/g, ''))
 }
 
-function urlPassword(text: string, at: number, reading: Reading): Detection | undefined {
+function urlPassword(text: string, at: number, options: DetectOptions): Detection | undefined {
   const token = matchAt(TOKEN_AS_USER, text, at)?.[1]
   if (token && /\d/.test(token) && looksRandom(token))
     return {rule: URL_PASSWORD, start: at + 3, end: at + 3 + token.length}
@@ -62,7 +62,7 @@ function urlPassword(text: string, at: number, reading: Reading): Detection | un
   const password = text.slice(start, end)
   const host = matchAt(HOST, text, end)?.[1] ?? ''
   const local = NOWHERE.test(host)
-  if (password === user || !isUrlPassword(password, !local && host.includes('.'), reading)) return undefined
+  if (password === user || !isUrlPassword(password, !local && host.includes('.'), options)) return undefined
   return {rule: URL_PASSWORD, start, end, doubtful: local && !looksRandom(password)}
 }
 
@@ -79,7 +79,7 @@ function credentialIn(match: RegExpExecArray | null, accepts: (value: string) =>
   return {rule: AUTHORIZATION, start: match.index + scheme.length, end: match.index + whole.length}
 }
 
-function encodesPassword(value: string, {forRedaction}: Reading): boolean {
+function encodesPassword(value: string, {forRedaction}: DetectOptions): boolean {
   const [, user, password] = /^([!-9;-~]*):([ -~]*)$/.exec(Buffer.from(value, 'base64').toString('latin1')) ?? []
   if (user === undefined) return false
   return couldBePassword(password || user) || (forRedaction && user.length > 1 && !isStandIn(password || user))
@@ -88,11 +88,11 @@ function encodesPassword(value: string, {forRedaction}: Reading): boolean {
 export const HTTP_CREDENTIAL_DETECTORS: readonly Detector[] = [
   {
     keywords: inUrl.keywords,
-    detect: (text, at, reading) => (standsAt(HAS_USER, text, at) ? inUrl.detect(text, at, reading) : undefined),
+    detect: (text, at, options) => (standsAt(HAS_USER, text, at) ? inUrl.detect(text, at, options) : undefined),
   },
   acrossPieces({keywords: ['bearer'], detect: (text, at) => credentialIn(matchAt(BEARER, text, at), looksRandom)}),
   {
     keywords: ['basic'],
-    detect: (text, at, reading) => credentialIn(matchAt(BASIC, text, at), (value) => encodesPassword(value, reading)),
+    detect: (text, at, options) => credentialIn(matchAt(BASIC, text, at), (value) => encodesPassword(value, options)),
   },
 ]

@@ -1,4 +1,4 @@
-import {lazy} from '../lazy.ts'
+import {lazy} from '../../lazy.ts'
 import {isFiller, looksRandom, readsAsWords} from '../plausibility.ts'
 import {type Detection, type Detector, matchAt, type NamedFormat} from '../rule.ts'
 import {evidenceFor, type Mention} from './vendor-mention.ts'

@@ -1,6 +1,6 @@
 // Whether a value is a secret, given the name that it is tied to.
 import {isFiller, isTemplate, looksGenerated, looksRandom} from '../plausibility.ts'
-import type {Detection, Reading, SecretRule} from '../rule.ts'
+import type {Detection, DetectOptions, SecretRule} from '../rule.ts'
 import type {Candidate} from './expression.ts'
 import {AUTHORIZATION} from './http-credentials.ts'
 import {couldBePassword, isPasswordHash, isStandIn, isStrong} from './password.ts'
@@ -65,7 +65,7 @@ const NO_VALUE =
   /^(?:true|false|null|none|nil|undefined|string|str|text|bytes|boolean|number|required|optional|enabled|disabled|function|postgres|changeit|omit|[\W\d]{0,5})[,;]?$/i
 
 /** Random punctuation often looks like code, but code has few digits among it. */
-function isCode({value, literal, bare}: Candidate, {inSettings}: Reading): boolean {
+function isCode({value, literal, bare}: Candidate, {inSettings}: DetectOptions): boolean {
   if (SURE_CODE.test(value) || (bare && (IDENTIFIER.test(value) || EXPRESSION.test(value)))) return true
   if (MEMBER.test(value)) {
     const isText = literal && (!bare || inSettings)
@@ -95,7 +95,7 @@ function isRandomEnough({kind}: SecretName, {value, literal}: Candidate): boolea
 function isChosen(
   {kind, isExact, isConstant}: SecretName,
   {value, literal}: Candidate,
-  {inSettings}: Reading,
+  {inSettings}: DetectOptions,
 ): boolean {
   if (kind === 'password' && !literal)
     return value.length >= 12 && /\d/.test(value) && looksGenerated(value) && looksRandom(value)
@@ -108,7 +108,7 @@ function isChosen(
 }
 
 /** Too little for a report: any word or sentence as a password, and short or wordy values of other secrets. */
-function isWorthMasking(named: SecretName, candidate: Candidate, {inSettings}: Reading): boolean {
+function isWorthMasking(named: SecretName, candidate: Candidate, {inSettings}: DetectOptions): boolean {
   const {kind, isExact, isConstant, words} = named
   const {value, literal, bare, inProse} = candidate
   if (kind === 'password' && MEETS_A_POLICY.test(value) && !isFiller(value)) return true
@@ -127,29 +127,29 @@ function isWorthMasking(named: SecretName, candidate: Candidate, {inSettings}: R
   return !isLabel && !mayBeCode
 }
 
-function chosenVerdict({kind}: SecretName, {value, literal}: Candidate, {inSettings, path}: Reading): Verdict {
+function chosenVerdict({kind}: SecretName, {value, literal}: Candidate, {inSettings, path}: DetectOptions): Verdict {
   const isDeployed = literal && (inSettings || SETTINGS_IN_CODE.test(path)) && isStrong(value)
   if (kind !== 'password') return {rule: GENERIC_SECRET, doubtful: !isDeployed}
   return {rule: isDeployed ? DEPLOYED_PASSWORD : GENERIC_PASSWORD}
 }
 
-function verdictOn(named: SecretName, candidate: Candidate, reading: Reading): Verdict | undefined {
+function verdictOn(named: SecretName, candidate: Candidate, options: DetectOptions): Verdict | undefined {
   const {value} = candidate
   const {kind, words} = named
-  if (kind === 'key' && value.length < (reading.forRedaction ? 12 : 20)) return undefined
-  if (PLAIN_WORDS.test(value) && !(reading.forRedaction && kind === 'password')) return undefined
+  if (kind === 'key' && value.length < (options.forRedaction ? 12 : 20)) return undefined
+  if (PLAIN_WORDS.test(value) && !(options.forRedaction && kind === 'password')) return undefined
   if (isTemplate(value) || isDevelopmentKey(value)) return undefined
   if (isEvmKey(named, value)) return {rule: EVM_KEY}
-  if (NOT_SECRET.test(value) || isPasswordHash(value) || isCode(candidate, reading)) return undefined
+  if (NOT_SECRET.test(value) || isPasswordHash(value) || isCode(candidate, options)) return undefined
   // These hold a user's name or a host too, and other rules find the password in them.
   if (/^(?:dsn|creds)$/.test(words.at(-1) ?? '') && /[:@?;]/.test(value)) return undefined
   if (/pwd$/.test(words.at(-1) ?? '') && DIRECTORY.test(value)) return undefined
   if (/^\d+$/.test(value))
-    return reading.forRedaction && kind === 'password' && isChosenNumber(value) ? {rule: GENERIC_PASSWORD} : undefined
+    return options.forRedaction && kind === 'password' && isChosenNumber(value) ? {rule: GENERIC_PASSWORD} : undefined
   if (isRandomEnough(named, candidate))
     return {rule: GENERIC_SECRET, doubtful: words.length === 1 && (kind === 'key' || words[0] === 'salt')}
-  if (isChosen(named, candidate, reading)) return chosenVerdict(named, candidate, reading)
-  if (!reading.forRedaction || !isWorthMasking(named, candidate, reading)) return undefined
+  if (isChosen(named, candidate, options)) return chosenVerdict(named, candidate, options)
+  if (!options.forRedaction || !isWorthMasking(named, candidate, options)) return undefined
   return {rule: kind === 'password' ? GENERIC_PASSWORD : GENERIC_SECRET, doubtful: true}
 }
 
@@ -169,9 +169,9 @@ function unwrapped({isHeader}: SecretName, candidate: Candidate): Candidate | un
   }
 }
 
-export function judge(named: SecretName, written: Candidate, reading: Reading): Detection | undefined {
+export function judge(named: SecretName, written: Candidate, options: DetectOptions): Detection | undefined {
   const candidate = written.value.length < 6 ? undefined : unwrapped(named, written)
-  const verdict = candidate && verdictOn(named, candidate, reading)
+  const verdict = candidate && verdictOn(named, candidate, options)
   if (!verdict) return undefined
   return {...verdict, ...(named.isHeader && {rule: AUTHORIZATION}), start: candidate.start, end: candidate.end}
 }

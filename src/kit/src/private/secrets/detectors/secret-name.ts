@@ -1,4 +1,4 @@
-import {lazy} from '../lazy.ts'
+import {lazy} from '../../lazy.ts'
 
 /** What a name says about its value. A `key` might also be a map's, so its value must say more. */
 export type NameKind = 'secret' | 'password' | 'key'

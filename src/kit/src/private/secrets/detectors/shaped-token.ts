@@ -1,5 +1,5 @@
 import {NAMED_FORMATS} from '../formats/named.ts'
-import {lazy} from '../lazy.ts'
+import {lazy} from '../../lazy.ts'
 import {looksRandom} from '../plausibility.ts'
 import type {Detection} from '../rule.ts'
 import {runShape} from '../runs.ts'

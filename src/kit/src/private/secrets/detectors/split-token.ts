@@ -28,16 +28,16 @@ function placeOf(offset: number, pieces: readonly Value[]): number {
 export function acrossPieces(detector: Detector): Detector {
   return {
     keywords: detector.keywords,
-    detect(text, at, reading) {
+    detect(text, at, options) {
       const seam = endAt(TO_SEAM, text, at)
       let piece = seam < 0 ? undefined : pieceAfter(text, seam)
-      if (!piece) return detector.detect(text, at, reading)
+      if (!piece) return detector.detect(text, at, options)
       const start = Math.max(0, at - CONTEXT)
       const pieces: Value[] = [{value: text.slice(start, seam), start, end: seam}]
       for (; piece && pieces.length < MAX_PIECES; piece = pieceAfter(text, piece.end)) pieces.push(piece)
       const whole = pieces.map(({value}) => value).join('')
-      const found = [detector.detect(whole, at - start, reading) ?? []].flat()
-      if (found.length === 0) return detector.detect(text, at, reading)
+      const found = [detector.detect(whole, at - start, options) ?? []].flat()
+      if (found.length === 0) return detector.detect(text, at, options)
       return found.map((each): Detection => ({
         ...each,
         start: placeOf(each.start, pieces),

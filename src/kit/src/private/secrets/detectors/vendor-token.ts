@@ -1,4 +1,4 @@
-import {lazy} from '../lazy.ts'
+import {lazy} from '../../lazy.ts'
 import {isFiller, readsAsWords} from '../plausibility.ts'
 import {type Detector, matchAt, type TokenFormat} from '../rule.ts'
 import {acrossPieces} from './split-token.ts'
@@ -53,5 +53,5 @@ export function vendorToken(format: TokenFormat): Detector {
   const {keywords, detect} = acrossPieces(wholeToken(format))
   // A marker with text ahead of it may be near the token's end.
   if (format.lead) return {keywords, detect}
-  return {keywords, detect: (text, at, reading) => (breaksOff(text, at) ? undefined : detect(text, at, reading))}
+  return {keywords, detect: (text, at, options) => (breaksOff(text, at) ? undefined : detect(text, at, options))}
 }

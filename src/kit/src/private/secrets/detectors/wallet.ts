@@ -1,5 +1,5 @@
 import {wordlist} from '@scure/bip39/wordlists/english.js'
-import {lazy} from '../lazy.ts'
+import {lazy} from '../../lazy.ts'
 import {isFiller} from '../plausibility.ts'
 import {type Detection, type Detector, matchAt, type SecretRule} from '../rule.ts'
 import {runShape} from '../runs.ts'

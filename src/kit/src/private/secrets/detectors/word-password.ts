@@ -9,18 +9,18 @@ const NEARBY = 400
 /** In an environment variable a plain word can be no label or identifier, so it is the password, and a weak one. */
 export const wordPassword: Detector = {
   keywords: ['PASSWORD=', 'PASSWD=', 'PASS='],
-  detect(text, at, reading) {
+  detect(text, at, options) {
     const [assigned, word] = matchAt(VARIABLE, text, at) ?? []
     if (assigned === undefined || word === undefined) return undefined
     const end = at + assigned.length
     // A demo's password repeats the name of its user, its database or its project.
-    const around = reading.path + text.slice(Math.max(0, at - NEARBY), at) + text.slice(end, end + NEARBY)
+    const around = options.path + text.slice(Math.max(0, at - NEARBY), at) + text.slice(end, end + NEARBY)
     if (around.toLowerCase().includes(word)) return undefined
     return credential(
       text,
       {text: word, start: end - word.length},
       {rule: GENERIC_PASSWORD, evidence: 'anything'},
-      reading,
+      options,
     )
   },
 }

@@ -1,6 +1,5 @@
 import type {TokenFormat} from '../rule.ts'
-import {UUID} from './shapes.ts'
-import {from} from './table.ts'
+import {from, UUID} from './table.ts'
 
 const RUNPOD = /[A-Za-z0-9]{32,64}/
 

@@ -47,3 +47,5 @@ export function namedFrom(source: string, ...rows: NamedRow[]): NamedFormat[] {
     ...more,
   }))
 }
+
+export const UUID = /[a-f0-9]{8}(?:-[a-f0-9]{4}){3}-[a-f0-9]{12}/

@@ -1,6 +1,5 @@
 import type {TokenFormat} from '../rule.ts'
-import {UUID} from './shapes.ts'
-import {from} from './table.ts'
+import {from, UUID} from './table.ts'
 
 const PACKAGIST = /[a-f0-9]{48,96}/
 

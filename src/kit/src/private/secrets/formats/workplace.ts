@@ -1,6 +1,5 @@
 import type {TokenFormat} from '../rule.ts'
-import {UUID} from './shapes.ts'
-import {from} from './table.ts'
+import {from, UUID} from './table.ts'
 
 export const WORKPLACE: readonly TokenFormat[] = [
   ...from('https://github.com/contentful/contentful-cli/blob/faf0517a94/test/proxy/README.md', [

@@ -147,7 +147,7 @@ function keywordsOf(name: string): string[] {
 function callDetector(keyword: string, [, places, evidence, spelling]: Call): Detector {
   return {
     keywords: [keyword],
-    detect(text, at, reading) {
+    detect(text, at, options) {
       const from = at + keyword.length
       if (text[from - 1] !== keyword.at(-1) || !matchAt(NAME_START, text, at)) return undefined
       if (spelling && !text.startsWith(keyword, at)) return undefined
@@ -155,7 +155,7 @@ function callDetector(keyword: string, [, places, evidence, spelling]: Call): De
       return given.flatMap((each, place) => {
         const isInPlace = each?.label ? SECRET_LABEL.test(each.label) : places.includes(place)
         if (!each || !isInPlace || OTHER_ARGUMENT.test(each.text)) return []
-        const found = credential(text, each, {rule: ARGUMENT, evidence}, reading)
+        const found = credential(text, each, {rule: ARGUMENT, evidence}, options)
         return found ? {...found, end: each.end} : []
       })
     },

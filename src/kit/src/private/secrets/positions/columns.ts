@@ -1,5 +1,5 @@
 // Tables whose header names a column of credentials: a CSV file, or the rows of an INSERT statement.
-import {type Detection, type Detector, matchAt, type Reading} from '../rule.ts'
+import {type Detection, type Detector, matchAt, type DetectOptions} from '../rule.ts'
 import {credential, type Evidence, evidenceUnder} from './credential.ts'
 import {STATEMENT, STORED_CREDENTIAL} from './rules.ts'
 import {GAP, quotedAt, sticky, type Value} from './value-syntax.ts'
@@ -38,8 +38,8 @@ function* csvFields(text: string, separator: string): Generator<[column: number,
   }
 }
 
-export function credentialColumns(text: string, reading: Reading): Detection[] {
-  const separator = TABLE_FILE.test(reading.path) && matchAt(FIRST_SEPARATOR, text, 0)?.[1]
+export function credentialColumns(text: string, options: DetectOptions): Detection[] {
+  const separator = TABLE_FILE.test(options.path) && matchAt(FIRST_SEPARATOR, text, 0)?.[1]
   if (!separator) return []
   const columns: Array<Evidence | undefined> = []
   const found: Detection[] = []
@@ -47,7 +47,7 @@ export function credentialColumns(text: string, reading: Reading): Detection[] {
     if (row === 0) columns.push(evidenceIn(value.text))
     else if (column === 0 && !columns.some(Boolean)) break
     const evidence = row > 0 && columns[column]
-    const detection = evidence && credential(text, value, {rule: STORED_CREDENTIAL, evidence}, reading)
+    const detection = evidence && credential(text, value, {rule: STORED_CREDENTIAL, evidence}, options)
     if (detection) found.push(detection)
   }
   return found
@@ -70,7 +70,7 @@ function* sqlFields(text: string, from: number): Generator<[column: number, valu
 
 export const insertedCredentials: Detector = {
   keywords: ['INSERT I', 'INSERT OR '],
-  detect(text, at, reading) {
+  detect(text, at, options) {
     const [lead = '', names] = matchAt(INSERT, text, at) ?? []
     const headings = names?.split(',') ?? []
     const columns = headings.map(evidenceIn)
@@ -81,7 +81,7 @@ export const insertedCredentials: Detector = {
       if (!evidence || !value) continue
       // A database keeps the digests of passwords.
       if (DIGEST.test(value.text) && /pass|pwd/i.test(headings[column] ?? '')) continue
-      const detection = credential(text, value, {rule: STATEMENT, evidence}, reading)
+      const detection = credential(text, value, {rule: STATEMENT, evidence}, options)
       if (detection) found.push(detection)
     }
     return found

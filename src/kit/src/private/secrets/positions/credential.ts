@@ -2,7 +2,7 @@
 import {couldBePassword, isPasswordHash, isProse, isStandIn, isStrong} from '../detectors/password.ts'
 import {secretName, wordsOf} from '../detectors/secret-name.ts'
 import {looksGenerated, looksRandom} from '../plausibility.ts'
-import {type Detection, matchAt, type Reading, type SecretRule} from '../rule.ts'
+import {type Detection, matchAt, type DetectOptions, type SecretRule} from '../rule.ts'
 import type {Value} from './value-syntax.ts'
 
 /**
@@ -55,7 +55,7 @@ function isChosenWord(text: string, {text: value, start}: Value): boolean {
   return !/[.,:)]$|^[A-Z]+$/.test(value) && !matchAt(PROSE_AFTER, text, start + value.length)
 }
 
-function shows(evidence: Evidence, text: string, value: Value, {forRedaction}: Reading): boolean {
+function shows(evidence: Evidence, text: string, value: Value, {forRedaction}: DetectOptions): boolean {
   if (evidence === 'random')
     return value.text.length >= (forRedaction ? SHORTEST_MASKED_KEY : SHORTEST_KEY) && isRandom(value.text)
   if (couldBePassword(value.text)) return true
@@ -67,10 +67,10 @@ export function credential(
   text: string,
   value: Value | undefined,
   {rule, evidence}: Position,
-  reading: Reading,
+  options: DetectOptions,
 ): Detection | undefined {
   if (!value || value.text.length < SHORTEST || isReference(value.text)) return undefined
-  if (!shows(evidence, text, value, reading)) return undefined
+  if (!shows(evidence, text, value, options)) return undefined
   return {
     rule,
     start: value.start,
@@ -86,7 +86,7 @@ export function evidenceUnder(name: string): Evidence | undefined {
 }
 
 /** What a value must show among the entries of a secret, which also carries what goes with the credential. */
-export function evidenceInSecret(name: string, {forRedaction}: Reading): Evidence | undefined {
+export function evidenceInSecret(name: string, {forRedaction}: DetectOptions): Evidence | undefined {
   if (evidenceUnder(name)) return 'anything'
   const noun = wordsOf(name).at(-1) ?? ''
   if (PUBLIC_ENTRY.test(noun)) return undefined

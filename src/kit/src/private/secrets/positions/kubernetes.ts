@@ -1,5 +1,5 @@
 // A Secret's values, whatever they are called.
-import {type Detection, type Detector, matchAt, type Reading} from '../rule.ts'
+import {type Detection, type Detector, matchAt, type DetectOptions} from '../rule.ts'
 import {credential, evidenceInSecret, isDetection} from './credential.ts'
 import {type Member, membersAround, membersFrom} from './enclosing-object.ts'
 import {KUBERNETES_SECRET} from './rules.ts'
@@ -20,23 +20,23 @@ const LOOK_BEHIND = 8000
 const LOOK_AHEAD = 24_000
 const SHORTEST_BINARY_KEY = 16
 
-function judge(text: string, entry: Member, isEncoded: boolean, reading: Reading): Detection | undefined {
-  const evidence = evidenceInSecret(entry.name, reading)
+function judge(text: string, entry: Member, isEncoded: boolean, options: DetectOptions): Detection | undefined {
+  const evidence = evidenceInSecret(entry.name, options)
   if (!evidence) return undefined
   const position = {rule: KUBERNETES_SECRET, evidence}
   const encoded = entry.text.replace(/\s+/g, '')
   // People also forget to encode a value.
   if (!isEncoded || !BASE64.test(encoded))
-    return COMPOUND.test(entry.text) ? undefined : credential(text, entry, position, reading)
+    return COMPOUND.test(entry.text) ? undefined : credential(text, entry, position, options)
 
   const whole = {rule: KUBERNETES_SECRET, start: entry.start, end: entry.start + entry.text.length}
   const decoded = Buffer.from(encoded, 'base64').toString('latin1').trimEnd()
   if (/[^\t\n\r -~]/.test(decoded))
     return decoded.length >= SHORTEST_BINARY_KEY && new Set(decoded).size > 8
       ? whole
-      : credential(text, entry, position, reading)
-  if (COMPOUND.test(decoded)) return reading.forRedaction ? whole : undefined
-  const found = credential(`"${decoded}"`, {text: decoded, start: 1}, position, reading)
+      : credential(text, entry, position, options)
+  if (COMPOUND.test(decoded)) return options.forRedaction ? whole : undefined
+  const found = credential(`"${decoded}"`, {text: decoded, start: 1}, position, options)
   return found && {...whole, doubtful: found.doubtful}
 }
 
@@ -92,20 +92,20 @@ function entriesUnder(text: string, lines: YamlLines): Member[] {
   return [...inFlow, ...entries.flatMap(([line, block]) => scalarOf(text, line, block) ?? [])]
 }
 
-function inYaml(text: string, at: number, isEncoded: boolean, reading: Reading): Detection[] {
-  const lines = (reading.forRedaction || isNearSecret(text, at)) && YamlLines.around(text, at)
+function inYaml(text: string, at: number, isEncoded: boolean, options: DetectOptions): Detection[] {
+  const lines = (options.forRedaction || isNearSecret(text, at)) && YamlLines.around(text, at)
   if (!lines) return []
   const kind = kindBeside(lines)
   // A diff's hunk or grep's context may leave the kind out.
-  const mayBeSecret = kind === undefined && reading.forRedaction
+  const mayBeSecret = kind === undefined && options.forRedaction
   if (kind !== 'Secret' && !mayBeSecret) return []
   return entriesUnder(text, lines)
     .filter((entry) => !mayBeSecret || !isEncoded || (BASE64.test(entry.text) && /^[ -~]+\n?$/.test(atob(entry.text))))
-    .map((entry) => judge(text, entry, isEncoded, reading))
+    .map((entry) => judge(text, entry, isEncoded, options))
     .filter(isDetection)
 }
 
-function inObject(text: string, at: number, isEncoded: boolean, reading: Reading): Detection[] {
+function inObject(text: string, at: number, isEncoded: boolean, options: DetectOptions): Detection[] {
   const key = matchAt(OBJECT_KEY, text, at)?.[0]
   if (!key) return []
   const isTerraform = key.includes('=')
@@ -115,7 +115,7 @@ function inObject(text: string, at: number, isEncoded: boolean, reading: Reading
       membersAround(text, at).some((member) => member.name === 'kind' && member.text === 'Secret')
   if (!isSecret) return []
   return membersFrom(text, at + key.length)
-    .map((member) => judge(text, member, isEncoded && !isTerraform, reading))
+    .map((member) => judge(text, member, isEncoded && !isTerraform, options))
     .filter(isDetection)
 }
 
@@ -132,11 +132,11 @@ export const kubernetesSecret: Detector = {
     'data\\":{',
     'data = {',
   ],
-  detect(text, at, reading) {
+  detect(text, at, options) {
     const isEncoded = text[at] === 'd'
     const start = isEncoded ? at : at - 'string'.length
     if (isEncoded ? /\w/.test(text[at - 1] ?? '') : !text.startsWith('stringData', start)) return undefined
-    if (matchAt(YAML_KEY, text, at)) return inYaml(text, start, isEncoded, reading)
-    return text[at + 'data'.length] === ':' ? undefined : inObject(text, at, isEncoded, reading)
+    if (matchAt(YAML_KEY, text, at)) return inYaml(text, start, isEncoded, options)
+    return text[at + 'data'.length] === ':' ? undefined : inObject(text, at, isEncoded, options)
   },
 }

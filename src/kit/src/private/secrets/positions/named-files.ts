@@ -1,5 +1,5 @@
 // Files whose name says where their credentials stand, when nothing in them does.
-import type {Detection, Reading} from '../rule.ts'
+import type {Detection, DetectOptions} from '../rule.ts'
 import {credential, type Evidence, evidenceUnder, isDetection} from './credential.ts'
 import {STORED_CREDENTIAL} from './rules.ts'
 import {matching, quotedOr, type ValueReader, wordAt} from './value-syntax.ts'
@@ -31,20 +31,20 @@ function evidenceInFile(path: string): Evidence | undefined {
   return evidenceUnder(name) ?? (/(?:^|\/)\.?secrets\/[^/]+$/.test(path) ? 'random' : undefined)
 }
 
-export function credentialsByPath(text: string, reading: Reading): Detection[] {
-  const {path} = reading
+export function credentialsByPath(text: string, options: DetectOptions): Detection[] {
+  const {path} = options
   if (!TELLING_PATH.test(path)) return []
   const [, lead, read] = LAYOUTS.find(([name]) => name.test(path)) ?? []
   if (lead && read) {
     const position = {rule: STORED_CREDENTIAL, evidence: 'anything'} as const
     return Array.from(text.matchAll(lead), (match) =>
-      credential(text, read(text, match.index + match[0].length), position, reading),
+      credential(text, read(text, match.index + match[0].length), position, options),
     ).filter(isDetection)
   }
   const [, blanks = '', word] = ONE_WORD.exec(text) ?? []
   const evidence = word && evidenceInFile(path)
   if (!word || !evidence) return []
-  return [credential(text, {text: word, start: blanks.length}, {rule: STORED_CREDENTIAL, evidence}, reading)].filter(
+  return [credential(text, {text: word, start: blanks.length}, {rule: STORED_CREDENTIAL, evidence}, options)].filter(
     isDetection,
   )
 }

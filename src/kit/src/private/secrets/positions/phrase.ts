@@ -1,4 +1,4 @@
-import {lazy} from '../lazy.ts'
+import {lazy} from '../../lazy.ts'
 import {type Detector, matchAt, type SecretRule} from '../rule.ts'
 import {credential, type Evidence, evidenceUnder} from './credential.ts'
 import {sticky, type ValueReader, wordAt} from './value-syntax.ts'
@@ -23,12 +23,12 @@ export function phraseDetector(rule: SecretRule, phrase: Phrase): Detector {
   const pattern = lazy(() => sticky(lead, 'i'))
   return {
     keywords,
-    detect(text, at, reading) {
-      const match = onlyForRedaction && !reading.forRedaction ? null : matchAt(pattern(), text, at)
+    detect(text, at, options) {
+      const match = onlyForRedaction && !options.forRedaction ? null : matchAt(pattern(), text, at)
       if (!match) return undefined
       const name = match.groups?.name
       const evidence = name === undefined ? (phrase.evidence ?? 'anything') : evidenceUnder(name)
-      return evidence && credential(text, value(text, at + match[0].length), {rule, evidence}, reading)
+      return evidence && credential(text, value(text, at + match[0].length), {rule, evidence}, options)
     },
   }
 }

@@ -1,4 +1,4 @@
-import {type Detection, type Detector, matchAt, type Reading} from '../rule.ts'
+import {type Detection, type Detector, matchAt, type DetectOptions} from '../rule.ts'
 import {type Word, wordsAfter} from './command-line.ts'
 import {credential, evidenceInSecret, isDetection} from './credential.ts'
 import {type Program, PROGRAMS} from './program-table.ts'
@@ -71,20 +71,20 @@ function passwordIn(word: Word, separator: string): Value | undefined {
   return password && end > 0 ? {...password, text: password.text.slice(0, end)} : password
 }
 
-function judge(text: string, word: Word, program: Program, reading: Reading): Detection | undefined {
+function judge(text: string, word: Word, program: Program, options: DetectOptions): Detection | undefined {
   const {separator, isNamed, evidence = 'anything'} = program
   if (isNamed) {
     const [name = ''] = spelled(word).split('=')
-    const needed = evidenceInSecret(name, reading)
-    return needed && credential(text, passwordIn(word, '='), {rule: ARGUMENT, evidence: needed}, reading)
+    const needed = evidenceInSecret(name, options)
+    return needed && credential(text, passwordIn(word, '='), {rule: ARGUMENT, evidence: needed}, options)
   }
-  if (!separator) return credential(text, word, {rule: ARGUMENT, evidence}, reading)
+  if (!separator) return credential(text, word, {rule: ARGUMENT, evidence}, options)
   // Some services take their key as the user, with no password or a stand-in.
   const [user = ''] = word.text.split(separator)
   return (
-    credential(text, passwordIn(word, separator), {rule: ARGUMENT, evidence}, reading) ??
+    credential(text, passwordIn(word, separator), {rule: ARGUMENT, evidence}, options) ??
     (/^[\w-]{20,200}:(?:[xX]|api_token|x-oauth-basic)?$/.test(word.text)
-      ? credential(text, {...word, text: user}, {rule: ARGUMENT, evidence: 'random'}, reading)
+      ? credential(text, {...word, text: user}, {rule: ARGUMENT, evidence: 'random'}, options)
       : undefined)
   )
 }
@@ -106,7 +106,7 @@ function programDetector(keyword: string, usages: readonly Usage[]): Detector {
   const offset = keyword.search(/\w/)
   return {
     keywords: [keyword],
-    detect(text, keywordAt, reading) {
+    detect(text, keywordAt, options) {
       const at = keywordAt + offset
       const [name, stem = ''] = matchAt(NAME, text, at) ?? []
       // `mysql` also stands at the start of `mysqldump`, which has a keyword of its own.
@@ -115,7 +115,7 @@ function programDetector(keyword: string, usages: readonly Usage[]): Detector {
       const likely = usages.filter((usage) => mayApply(usage, ahead))
       const words = likely.length > 0 ? wordsAfter(text, at + name.length, endOfCommand(text, at, stem)) : []
       return likely
-        .flatMap((usage) => candidates(usage, words).map((word) => judge(text, word, usage.program, reading)))
+        .flatMap((usage) => candidates(usage, words).map((word) => judge(text, word, usage.program, options)))
         .filter(isDetection)
     },
   }

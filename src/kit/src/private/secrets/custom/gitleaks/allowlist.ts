@@ -12,17 +12,17 @@ export interface Allowlist {
 }
 
 /** What an allowlist asks about a finding. The texts are empty for one about a file's name. */
-export interface Suspect extends Readonly<Record<Allowlist['regexTarget'], string>> {
+export interface AllowlistSubject extends Readonly<Record<Allowlist['regexTarget'], string>> {
   readonly path: string
   readonly commit?: string
 }
 
-export function allows(list: Allowlist, suspect: Suspect): boolean {
-  const target = suspect[list.regexTarget]
-  const secret = suspect.secret.toLowerCase()
+export function allows(list: Allowlist, subject: AllowlistSubject): boolean {
+  const target = subject[list.regexTarget]
+  const secret = subject.secret.toLowerCase()
   const checks = [
-    list.commits?.has(suspect.commit ?? ''),
-    list.paths?.test(suspect.path),
+    list.commits?.has(subject.commit ?? ''),
+    list.paths?.test(subject.path),
     list.regexes && target !== '' && list.regexes.test(target),
     list.stopwords?.some((word) => word !== '' && secret.includes(word)),
   ].filter((check) => check !== undefined)

@@ -1,11 +1,11 @@
 import {hasCode, messageOf, type Workspace} from '@terminal221b/contracts'
 import {decodeText} from '../../../text/decode.ts'
 import {formatBytes, MB} from '../../../text/sizes.ts'
-import {Allowance, OutOfTime} from '../allowance.ts'
+import {TimeBudget, OutOfTime} from '../time-budget.ts'
 import type {Allowlist} from './allowlist.ts'
 import {isDefaultRule} from './default-rules.ts'
 import {GITLEAKS_CONFIG} from './file.ts'
-import {type Complaints, type ConfigFile, type GitleaksRule, parseConfig, shortened} from './parse.ts'
+import {type ProblemReporter, type ConfigFile, type GitleaksRule, parseConfig, shortened} from './parse.ts'
 
 /** `.gitleaks.toml` with the files that it extends. Gitleaks' default config is not among them: our rules stand for it. */
 export interface GitleaksConfig {
@@ -108,7 +108,7 @@ class Reader {
     }
   }
 
-  #about(file: string): Complaints {
+  #about(file: string): ProblemReporter {
     return {
       note: (text) => void this.#notes.push(`${shortened(file)}: ${text}`),
       fail: (text) => void this.#problems.push(`${shortened(file)}: ${text}`),
@@ -116,28 +116,28 @@ class Reader {
   }
 
   async #read(name: string): Promise<(ConfigFile & {path: string}) | undefined> {
-    const complaints = this.#about(name)
+    const reporter = this.#about(name)
     try {
       const path = await this.#workspace.locate(name)
       const bytes = await this.#workspace.read(path, MAX_BYTES + 1)
-      if (bytes.length > MAX_BYTES) return void complaints.fail(`It is over the limit of ${formatBytes(MAX_BYTES)}.`)
+      if (bytes.length > MAX_BYTES) return void reporter.fail(`It is over the limit of ${formatBytes(MAX_BYTES)}.`)
       let file: ConfigFile | undefined
-      new Allowance(PARSE_MS, 0).spend(0, [path], () => (file = parseConfig(decodeText(bytes), path, complaints)))
+      new TimeBudget(PARSE_MS, 0).spend(0, [path], () => (file = parseConfig(decodeText(bytes), path, reporter)))
       return file && {...file, path}
     } catch (error) {
-      if (error instanceof OutOfTime) complaints.fail('Its regexes take too long to compile. Make them simpler.')
+      if (error instanceof OutOfTime) reporter.fail('Its regexes take too long to compile. Make them simpler.')
       else if (hasCode(error, 'path_refused'))
         this.#unread.push(
           `${shortened(name)}: It is not read, being no regular file in the workspace. Put a copy there.`,
         )
-      else if (hasCode(error, 'not_found')) complaints.fail('It does not exist. extend.path starts at the workspace.')
-      else if (hasCode(error, 'EACCES', 'io_error')) complaints.fail(`It cannot be read: ${messageOf(error)}`)
+      else if (hasCode(error, 'not_found')) reporter.fail('It does not exist. extend.path starts at the workspace.')
+      else if (hasCode(error, 'EACCES', 'io_error')) reporter.fail(`It cannot be read: ${messageOf(error)}`)
       else throw error
       return undefined
     }
   }
 
-  async #base({path, useDefault}: ConfigFile['extend'], depth: number, about: Complaints): Promise<Assembly> {
+  async #base({path, useDefault}: ConfigFile['extend'], depth: number, about: ProblemReporter): Promise<Assembly> {
     if (depth === MAX_EXTEND_DEPTH) {
       if (path || useDefault) about.note(`Its [extend] is ignored: Gitleaks follows ${MAX_EXTEND_DEPTH} levels.`)
       return emptyAssembly(true)

@@ -33,7 +33,7 @@ export interface ConfigFile {
 }
 
 /** Each takes a sentence. */
-export interface Complaints {
+export interface ProblemReporter {
   /** Something is not honoured. */
   note(text: string): void
   /** A rule cannot run, so a scan would miss what its author wants found. */
@@ -55,12 +55,12 @@ const faultOf = (error: unknown): string => messageOf(error).replace(/^error par
 
 class Parser {
   readonly #file: string
-  readonly #complaints: Complaints
+  readonly #complaints: ProblemReporter
   #programSize = 0
 
-  constructor(file: string, complaints: Complaints) {
+  constructor(file: string, reporter: ProblemReporter) {
     this.#file = file
-    this.#complaints = complaints
+    this.#complaints = reporter
   }
 
   config(top: Table): ConfigFile {
@@ -186,14 +186,14 @@ function allowlistTables(owner: Table): Table[] {
 }
 
 /** Undefined, after a complaint, if the text is not TOML. */
-export function parseConfig(text: string, file: string, complaints: Complaints): ConfigFile | undefined {
+export function parseConfig(text: string, file: string, reporter: ProblemReporter): ConfigFile | undefined {
   try {
-    return new Parser(file, complaints).config(new Table(parse(text)))
+    return new Parser(file, reporter).config(new Table(parse(text)))
   } catch (error) {
     if (!(error instanceof TomlError)) throw error
     // The rest of the message quotes the file.
     const [cause = ''] = error.message.replace('Invalid TOML document: ', '').split(/\. |\.?\n/)
-    complaints.fail(`It is not valid TOML at line ${error.line}, column ${error.column}: ${cause}. Correct that line.`)
+    reporter.fail(`It is not valid TOML at line ${error.line}, column ${error.column}: ${cause}. Correct that line.`)
     return undefined
   }
 }

@@ -7,7 +7,7 @@ import type {WorkspaceSearch} from './search.ts'
 import type {FileSource} from './source.ts'
 
 /** Tells a run's redactor the user's own rules and the values in the workspace, no sooner than they are needed. */
-export class Learner {
+export class SecretLearner {
   readonly #context: RunContext
   readonly #redactor: Redactor
   readonly #remoteSource: (() => Promise<FileSource>) | undefined

@@ -15,7 +15,7 @@ function now(): {wall: number; cpu: number} {
   return {wall: performance.now(), cpu: (user + system) / 1000}
 }
 
-/** What `Allowance.spend` throws. */
+/** What `TimeBudget.spend` throws. */
 export class OutOfTime<Spender> extends Error {
   readonly slowest: Spender
 
@@ -29,7 +29,7 @@ export class OutOfTime<Spender> extends Error {
  * The time that a project's regexes may use together. One search is linear, but finding every match is not, and a
  * project that nobody trusts may bring hundreds of rules.
  */
-export class Allowance<Spender> {
+export class TimeBudget<Spender> {
   readonly #limit = new TimeLimit()
   readonly #spent = new Map<Spender, number>()
   readonly #msPerMegabyte: number

@@ -2,7 +2,7 @@
 import {isPlainAwk, isPlainJq, isPlainSed} from './filters.ts'
 import type {FlagTable} from './options.ts'
 
-export interface Everyday {
+export interface ReadOnlyCommand {
   readonly flags?: FlagTable
   /**
    * - `files` (the default) are read.
@@ -21,14 +21,14 @@ export interface Everyday {
   readonly counts?: true
 }
 
-const ANYTHING: Everyday = {operands: 'anything'}
-const text = (flags = ''): Everyday => ({flags, operands: 'text'})
-const bare = (flags = ''): Everyday => ({flags, operands: 'text', maxOperands: 0})
-const names = (flags = ''): Everyday => ({flags, operands: 'names', counts: true})
+const ANYTHING: ReadOnlyCommand = {operands: 'anything'}
+const text = (flags = ''): ReadOnlyCommand => ({flags, operands: 'text'})
+const bare = (flags = ''): ReadOnlyCommand => ({flags, operands: 'text', maxOperands: 0})
+const names = (flags = ''): ReadOnlyCommand => ({flags, operands: 'names', counts: true})
 
 const ENDS = '-# -n= -c= -qvz --lines= --bytes= --quiet --verbose'
-const CHECKSUM: Everyday = {flags: '-btz -a= --binary --text --tag'}
-const GREP: Everyday = {
+const CHECKSUM: ReadOnlyCommand = {flags: '-btz -a= --binary --text --tag'}
+const GREP: ReadOnlyCommand = {
   flags: `-# -EFGPiyvwxcLloqsbHhnTZzaIrRU -e= -f< -m= -A= -B= -C= --regexp= --file< --extended-regexp --fixed-strings
     --perl-regexp --ignore-case --invert-match --word-regexp --line-regexp --count --files-with-matches
     --files-without-match --only-matching --quiet --silent --no-messages --with-filename --no-filename --line-number
@@ -36,8 +36,8 @@ const GREP: Everyday = {
     --exclude-dir= --color? --colour? --binary-files= --line-buffered`,
   first: {instead: ['-e', '-f', '--regexp', '--file']},
 }
-const AWK: Everyday = {flags: '-F= -v=', first: {accepts: isPlainAwk}}
-const FD: Everyday = {
+const AWK: ReadOnlyCommand = {flags: '-F= -v=', first: {accepts: isPlainAwk}}
+const FD: ReadOnlyCommand = {
   flags: `-HIusigFalp0q1 -d= -t= -e= -E= -S= --hidden --no-ignore --ignore-case --case-sensitive --glob --full-path
     --fixed-strings --absolute-path --print0 --max-depth= --min-depth= --type= --extension= --exclude= --size=
     --changed-within= --changed-before= --max-results= --color=`,
@@ -57,12 +57,12 @@ const GIT_REVISIONS = `-# -n= -iEFPg --max-count= --skip= --since= --after= --un
   --no-merges --first-parent --reverse --topo-order --date-order --ancestry-path --left-right --cherry-pick --cherry
   --parents --no-walk? --full-history --simplify-by-decoration --oneline --graph --decorate? --no-decorate --pretty?
   --format? --date= --abbrev? --abbrev-commit --relative-date --follow --source`
-const GIT_LOG: Everyday = {flags: `${GIT_DIFF} ${GIT_REVISIONS} -m`}
+const GIT_LOG: ReadOnlyCommand = {flags: `${GIT_DIFF} ${GIT_REVISIONS} -m`}
 const GIT_REFS = '--sort= --format= --contains? --no-contains? --merged? --no-merged? --points-at= --color? --no-color'
 const LISTING = ['-l', '--list', '--contains', '--no-contains', '--merged', '--no-merged']
 
 /** By program, or by program and subcommand. */
-export const EVERYDAY: Readonly<Record<string, Everyday>> = {
+export const READ_ONLY_COMMANDS: Readonly<Record<string, ReadOnlyCommand>> = {
   ':': ANYTHING,
   true: ANYTHING,
   false: ANYTHING,

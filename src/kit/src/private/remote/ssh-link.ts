@@ -6,7 +6,7 @@ import {type Client, Connection, type Reply} from './connection.ts'
 const RETRY_PAUSE_MS = 1000
 
 /** Every run of this process that works on one host shares its link, so the user signs in once. */
-const links = new Map<string, Link>()
+const links = new Map<string, SshLink>()
 
 /** Stops waiting when the signal says so. The script still runs, and its answer is dropped. */
 function unlessAborted<T>(pending: Promise<T>, signal: AbortSignal): Promise<T> {
@@ -21,7 +21,7 @@ function unlessAborted<T>(pending: Promise<T>, signal: AbortSignal): Promise<T> 
 }
 
 /** The way to one host. When its connection drops, the next request makes a new one, without prompting. */
-export class Link {
+export class SshLink {
   readonly host: string
   readonly #client: Client
   readonly #key: string
@@ -37,9 +37,9 @@ export class Link {
   }
 
   /** Each caller must `release` it. */
-  static hold(client: Client, mayPrompt: boolean): Link {
+  static hold(client: Client, mayPrompt: boolean): SshLink {
     const key = JSON.stringify([client.program, client.host, client.port])
-    const link = links.get(key) ?? new Link(client, key, mayPrompt)
+    const link = links.get(key) ?? new SshLink(client, key, mayPrompt)
     links.set(key, link)
     link.#holders++
     return link

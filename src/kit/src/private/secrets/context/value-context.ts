@@ -4,7 +4,7 @@ import type {Detection} from '../rule.ts'
 import {isMadeToCommit, isPublicByDesign} from './public-keys.ts'
 import {type RegionKind, regionsOf} from './regions.ts'
 
-export interface Surroundings {
+export interface ValueContext {
   readonly place?: RegionKind | 'example' | 'public' | 'published'
   /** Its name or host says that somebody else issued it, so it may work beyond a developer's machine. */
   readonly issued?: boolean
@@ -19,7 +19,7 @@ const SIGNS_IN = /\b(?:login|sshpass|curl|registry|dockerhub)[^\n]{0,200}$/i
 const REMOTE_HOST = /^@(?!127\.|0\.0\.0\.0|host\.docker\.)[\w-]{1,63}\.[\w-]/
 
 /** The text is read for comments and the like once, and only if it holds a secret. */
-export function surroundingsIn(text: string, path: string): (detection: Detection) => Surroundings {
+export function valueContextIn(text: string, path: string): (detection: Detection) => ValueContext {
   let regionAt: ReturnType<typeof regionsOf> | undefined
   return ({rule, start, end}) => {
     const around = {path, before: text.slice(Math.max(0, start - REACH), start), after: text.slice(end, end + REACH)}

@@ -1,3 +1,0 @@
-export function isLoopback(url: string): boolean {
-  return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(new URL(url).hostname)
-}
