@@ -2,6 +2,7 @@ import {chmodSync, existsSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'chai'
 import {commandEvents, pathWith} from '../gate/support.ts'
+import {Project} from '../support/cli.ts'
 import {needsPrograms} from '../support/programs.ts'
 import {allow, calls, closesSessions, desk} from './support.ts'
 
@@ -40,6 +41,19 @@ describe('approval of contained work', () => {
     expect(asked[4]).to.deep.include({rules: [], prefixRules: []})
     expect(['a.txt', 'made', 'notes.txt'].filter((file) => existsSync(project.path(file)))).to.eql(['notes.txt'])
     expect(commandEvents(project)[0]).to.include({approvedBy: 'sandbox', readOnly: false})
+  })
+
+  it('asks git what would be lost from a package’s folder and in an added one, and journals only the command', async () => {
+    const other = new Project({'kept.txt': '', 'edited.txt': ''}).commit().write({'edited.txt': 'mine'})
+    const asks = ['git reset --hard', `rm ${other.path('edited.txt')}`]
+    const steps = shell(`rm a.txt ${other.path('kept.txt')}`, ...asks)
+    const {project, asked, open} = await desk({'pkg/a.txt': '', 'pkg/b.txt': ''}, steps, 'Done.')
+    project.commit().write({'pkg/b.txt': 'mine'})
+    const settings = {approve: 'sandbox' as const, writable: [other.root]}
+    await (await open({workspace: project.path('pkg'), settings}, deny)).send('go')
+    expect(subjects(asked)).to.eql(asks)
+    expect(asked[0].judgement.reasons).to.match(/`b\.txt`/)
+    expect(commandEvents(project).map(({kind}) => kind.slice(8))).to.eql(['started', 'finished', 'refused', 'refused'])
   })
 
   it('does not take the user’s file for the session’s own once it is renamed or edited', async () => {

@@ -9,9 +9,9 @@ const linesOf = (text: string) => text.trim().split(/\s*\n\s*/)
 
 async function losses(project: Project, command: string, {policy = {}, writable = [] as string[]} = {}) {
   const {root, home, env} = project
-  const host = localHost({env, directories: {home}, config: {}, workspace: {root}})
+  const host = localHost({env, directories: {home, state: project.state}, config: {}, workspace: {root}})
   const verdict = await judge(command, {root, cwd: root, home, policy})
-  return lossesOf(verdict, {host, root, writable, isCopy: false, isOwn: async () => false})
+  return lossesOf(verdict, {host, containedGit: host.askGit, root, writable, isCopy: false, isOwn: async () => false})
 }
 
 async function thatAsk(project: Project, commands: string[]) {

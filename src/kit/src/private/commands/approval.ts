@@ -1,4 +1,5 @@
 // Decides whether a command that may run needs approval, gets it, and settles what the command is then given.
+import {existsSync} from 'node:fs'
 import {
   type ApprovalAnswer,
   type ApprovalQuestion,
@@ -24,6 +25,8 @@ export interface Candidate {
   readonly host: CommandHost
   readonly isContained: boolean
   readonly hasJobs: boolean
+  /** Runs a job of the gate's own in the same sandbox. Gives its output, or nothing if it fails. */
+  probe(job: Job): Promise<string | undefined>
 }
 
 export interface Approval {
@@ -48,10 +51,22 @@ const withoutRules = (verdict: Verdict, reasons: string[]): Verdict => ({
 })
 
 /** The sandbox cannot take back what is destroyed inside it, or what is published from it. */
-async function needInSandbox({job, verdict, host}: Candidate, has: FullAccess, context: RunContext): Promise<Need> {
+async function needInSandbox(
+  {job, verdict, host, probe}: Candidate,
+  has: FullAccess,
+  context: RunContext,
+): Promise<Need> {
   if (verdict.isHeld) return {verdict}
   const {lossesOf} = await import('../policy/losses/losses.ts')
+  const bounds = {
+    readOnly: true,
+    network: false,
+    hosts: [],
+    writable: has.writable.filter((path) => existsSync(path)),
+    background: false,
+  }
   const setting = {
+    containedGit: (args: readonly string[]) => probe({...job, ...bounds, argv: ['git', ...args]}),
     host,
     root: job.root,
     isCopy: job.original !== undefined,
@@ -133,7 +148,9 @@ class Asking {
   }
 
   /** One question covers the command and its access. */
-  async forAccess(wanted: FullAccess, {risk, reasons}: Verdict, hasJobs: boolean): Promise<Grant> {
+  async forAccess(wanted: FullAccess, verdict: Verdict, hasJobs: boolean): Promise<Grant> {
+    const {risk} = verdict
+    const reasons = verdict.decision === 'ask' ? verdict.reasons : []
     const {approval, wants} = this.#request
     const {outbound} = this.#context
     const reason = oneLine(outbound.redact(wants?.reason ?? '').text).slice(0, MAX_REASON_LENGTH) || undefined

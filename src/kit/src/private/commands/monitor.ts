@@ -76,6 +76,8 @@ export class Monitor {
 
   /** `output` is undefined if it went straight to the user. */
   async report(output: string | undefined, {status, ended}: Ending): Promise<Omit<CommandEffects, 'changed'>> {
+    // Nobody reads a probe's warnings, and some are given only once.
+    if (this.#approved.isProbe) return {warnings: []}
     const failed = status !== 0 && ended !== 'interrupted'
     const seen = output ?? this.#errors?.text
     const warnings = await this.#warnings(seen ?? '', failed)

@@ -5,6 +5,8 @@ import {localOnly} from '../remote/address.ts'
 import type {Backend} from '../sandbox/backend.ts'
 import type {FoundBackend} from '../sandbox/find-backend.ts'
 import type {CommandHost} from '../sandbox/command-host.ts'
+import type {Job} from '../sandbox/contain.ts'
+import {MB} from '../text/sizes.ts'
 import {approve} from './approval.ts'
 import {JobTable} from './background-jobs.ts'
 import {findBash, jobOf} from './job.ts'
@@ -19,6 +21,7 @@ export interface OpenGate extends CommandGate {
 type Command = CommandRequest['command']
 type Refuser = Extract<CommandEvent, {kind: 'command.refused'}>['by']
 
+const PROBE_MS = 30_000
 const UNSANDBOXED = 'Or pass --allow-unsandboxed to run it with all your own rights. The journal records that.'
 
 export function openGate(context: RunContext, executor: Executor = localExecutor(context)): OpenGate {
@@ -81,6 +84,13 @@ export function openGate(context: RunContext, executor: Executor = localExecutor
     refuse(command, 'sandbox', [found.reason], new CliError('sandbox_unavailable', found.reason, suggestions))
   }
 
+  async function probe(job: Job, backend: Backend | undefined, {signal}: CommandRequest): Promise<string | undefined> {
+    const record = {id: 0, command: commandLine(job.argv), risk: 'low', approvedBy: 'policy'} as const
+    const request = {command: job.argv, approval: 'own', signal, timeoutMs: PROBE_MS, maxOutputBytes: 32 * MB} as const
+    const {status, truncated, stdout} = await executor.execute({job, backend, record, isProbe: true}, request)
+    return status === 0 && !truncated ? stdout : undefined
+  }
+
   return {
     async judge(command) {
       const {decision, risk, reasons} = await verdictOn(command, executor.host())
@@ -111,6 +121,7 @@ export function openGate(context: RunContext, executor: Executor = localExecutor
         verdict,
         host,
         isContained: backend !== undefined,
+        probe: (job: Job) => probe(job, backend, request),
         hasJobs: jobs.list().some(({status}) => status === undefined),
       }
       const {job, ...approval} = await approve(candidate, context)

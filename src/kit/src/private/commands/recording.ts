@@ -15,6 +15,8 @@ export interface Approved {
   /** Absent if it is to run without a sandbox. */
   readonly backend: Backend | undefined
   readonly record: Pick<Started, 'id' | 'command' | 'risk' | 'approvedBy' | 'savedRules' | 'grants'>
+  /** The gate's own read-only question to git, which is not journalled. */
+  readonly isProbe?: boolean
   readonly onStart?: (running: Running) => void
 }
 
@@ -64,11 +66,12 @@ function boundsOf({job, backend}: Approved): Omit<Started, 'kind' | 'cwd' | keyo
 /** Journals the start of a command, and keeps its output. */
 export function startRecording(approved: Approved, request: CommandRequest, context: RunContext): Recording {
   const {job, backend, record} = approved
+  const journal = approved.isProbe ? undefined : context.journal
   const buffer = (): OutputBuffer => new OutputBuffer(request.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES)
   const kept = {stdout: buffer(), stderr: buffer(), output: buffer()}
   const signal = AbortSignal.any([context.signal, ...(request.signal ? [request.signal] : [])])
   signal.throwIfAborted()
-  context.journal.append({kind: 'command.started', ...record, cwd: job.cwd, ...boundsOf(approved)})
+  journal?.append({kind: 'command.started', ...record, cwd: job.cwd, ...boundsOf(approved)})
   const startedAt = performance.now()
 
   function finish(ending: Ending, durationMs: number, effects: CommandEffects): CommandResult {
@@ -76,7 +79,7 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
     const changed = exact.map((change) => ({...change, path: spelledOut(change.path)}))
     const warnings = said.map(spelledOut)
     const status = FORCED_STATUS[ending.ended] ?? (ending.status || (misfired ? 1 : 0))
-    context.journal.append({
+    journal?.append({
       kind: 'command.finished',
       id: record.id,
       status,

@@ -2,7 +2,6 @@
 // This reads only the command's words. It prevents mistakes, and a script can do the same unseen.
 import {basename, dirname, join, relative, resolve} from 'node:path'
 import {counted} from '@terminal221b/contracts'
-import type {CommandHost} from '../../sandbox/command-host.ts'
 import {eventualPath, flatMapAll, isWithin} from '../../storage/disk.ts'
 import {shown, shownCommand} from '../concerns.ts'
 import {GUARDS_THE_AGENT} from '../guarded-files.ts'
@@ -11,10 +10,9 @@ import {expandGlobs} from '../paths.ts'
 import {ANY_CHARACTER, ANY_TEXT, matches, type Word} from '../words.ts'
 import {type Step, StepReader} from './steps.ts'
 import type {Target} from './target.ts'
-import {type Unsaved, UnsavedWork} from './unsaved-work.ts'
+import {type GitAccess, type Unsaved, UnsavedWork} from './unsaved-work.ts'
 
-export interface LossSetting {
-  readonly host: CommandHost
+export interface LossSetting extends GitAccess {
   readonly root: string
   /** The root's files are also in the folder that it is a copy of. */
   readonly isCopy: boolean
@@ -237,7 +235,7 @@ export async function lossesOf(
   {script, ruled}: Pick<Verdict, 'script' | 'ruled'>,
   setting: LossSetting,
 ): Promise<string[]> {
-  const work = new UnsavedWork(setting.host)
+  const work = new UnsavedWork(setting)
   const reader = new StepReader({
     home: setting.host.directories.home,
     gitAlias: async (name, folder) => (await work.git(folder, 'config', '--get', `alias.${name}`)).trim(),

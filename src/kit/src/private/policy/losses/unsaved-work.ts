@@ -1,14 +1,20 @@
 // Finds the files and commits that exist nowhere else.
 import {basename, dirname, join, relative} from 'node:path'
+import {GIT_SAFETY_ARGS} from '../../git/invocation.ts'
 import type {CommandHost} from '../../sandbox/command-host.ts'
 import {ancestorsOf, flatMapAll, isWithin, unreadable} from '../../storage/disk.ts'
-import {MB} from '../../text/sizes.ts'
 import type {Layer} from './target.ts'
 
 export interface Unsaved {
   readonly path: string
   /** `repository` is a `.git`. `unknown` is a folder that could not be looked through. */
   readonly kind: 'changed' | 'untracked' | 'repository' | 'unknown'
+}
+
+export interface GitAccess {
+  readonly host: CommandHost
+  /** Git's output from inside a read-only sandbox, or nothing if it fails. */
+  containedGit(args: readonly string[]): Promise<string | undefined>
 }
 
 /** One row of `git status`. */
@@ -35,11 +41,13 @@ const MAX_VISITED = 20_000
 /** It asks git about each repository once, so it is for one command line. */
 export class UnsavedWork {
   readonly #host: CommandHost
+  readonly #containedGit: GitAccess['containedGit']
   readonly #statuses = new Map<string, Promise<Row[] | undefined>>()
   #visited = 0
 
-  constructor(host: CommandHost) {
+  constructor({host, containedGit}: GitAccess) {
     this.#host = host
+    this.#containedGit = containedGit
   }
 
   git(folder: string, ...args: string[]): Promise<string> {
@@ -118,21 +126,21 @@ export class UnsavedWork {
     return status
   }
 
-  /** This git is not contained, so no filter may run: one could be a script of the workspace. Nor is a submodule entered. */
+  /**
+   * Comparing files makes git run their filters. Those are turned off, and it is contained as well, since a background job
+   * could add one to a new repository meanwhile.
+   */
   async #readStatus(top: string): Promise<Row[] | undefined> {
     const keys = (await this.git(top, 'config', '-z', '--name-only', '--get-regexp', '^filter\\.')).split('\0')
-    if (keys.some((key) => key.includes('='))) return undefined
-    const output = await this.git(
-      top,
+    const output = await this.#containedGit([
+      ...['-C', top, '--no-optional-locks', ...GIT_SAFETY_ARGS],
       ...keys.filter(Boolean).flatMap((key) => ['-c', `${key}=`]),
-      ...['status', '--porcelain', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--ignore-submodules=all'],
+      ...['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all'],
       ...['--untracked-files=normal', '--ignored=matching'],
-    )
-    // A failure gives nothing, and a listing this long may have been cut.
-    if (!output.startsWith('## ') || Buffer.byteLength(output) >= MB) return undefined
+    ])
     return output
-      .split('\0')
-      .slice(1, -1)
+      ?.split('\0')
+      .slice(0, -1)
       .map((row) => ({
         code: row.slice(0, 2),
         path: join(top, row.slice(3).replace(/\/$/, '')),
@@ -145,6 +153,8 @@ export class UnsavedWork {
     const [first = '', ...deeper] = relative(base, path).split('/')
     if ([first, ...deeper].some((name) => BY_PRODUCT.test(name)) || (isIgnored && IGNORED_BY_PRODUCT.test(first)))
       return []
+    // No command can remove it.
+    if (first === '.terminal221b') return []
     const {disk} = this.#host
     const kind = await disk.kindOf(path)
     if (kind?.isFile()) return [{path, kind: 'untracked'}]
