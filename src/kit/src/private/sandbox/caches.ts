@@ -43,7 +43,7 @@ const CACHES: readonly Cache[] = [
   {variable: 'PUB_CACHE', places: ['~/.pub-cache'], downloads: true, programs: 'bin'},
   {places: ['$GOPATH/pkg/sumdb', '~/go/pkg/sumdb'], downloads: true},
   // Java takes the home folder from the account, and not from HOME.
-  {places: ['$ACCOUNT_HOME/.m2/repository'], downloads: true},
+  {places: ['$MAVEN_REPOSITORY', '$ACCOUNT_HOME/.m2/repository'], downloads: true},
   {places: ['$ACCOUNT_HOME/.m2/wrapper'], downloads: true},
   ...['.m2', '.ivy2/cache', '.sbt/boot', '.yarn/berry', '.node-gyp', '.bundle/cache', '.local/share/pnpm/store'].map(
     (name): Cache => ({places: [`~/${name}`], downloads: true}),
@@ -58,7 +58,9 @@ async function forAbsentFolders(
 ): Promise<Additions['env']> {
   const goPath = placeOf('$GOPATH', '~/go')
   const [sums, maven] = await Promise.all(
-    [join(goPath, 'pkg/sumdb'), placeOf('$ACCOUNT_HOME/.m2')].map((path) => host.disk.realPath(path)),
+    [join(goPath, 'pkg/sumdb'), placeOf('$MAVEN_REPOSITORY', '$ACCOUNT_HOME/.m2')].map((path) =>
+      host.disk.realPath(path),
+    ),
   )
   const isOwnGoPath = isWithin(goPath, host.workspace.root) || goPath.includes(':')
   return {
@@ -85,7 +87,11 @@ export async function openCaches(
 ): Promise<Additions> {
   const {home} = host.directories
   const spare = join(temp, '.cache')
-  const variables = {...host.env, ACCOUNT_HOME: host.accountHome ?? home}
+  const variables = {
+    ...host.env,
+    ACCOUNT_HOME: host.accountHome ?? home,
+    MAVEN_REPOSITORY: /-Dmaven\.repo\.local=(\S+)/.exec(host.env.MAVEN_OPTS ?? '')?.[1],
+  }
   const placeOf = (...places: string[]): string => expandPaths(places, home, variables)[0] ?? ''
   const [absent, caches] = await Promise.all([
     forAbsentFolders(spare, placeOf, host),
