@@ -28,6 +28,9 @@ const GRANT_HOSTS = "sandbox.hosts or --allow-host can allow that, and the model
 const GRANT_PATH = "sandbox.writable or --add-dir can allow that, and the model can request it in shell's writable."
 
 const READ_ONLY = /read-only file system|\bEROFS\b/i
+/** Some programs give a later error, or none of the system's. */
+const NOT_WRITTEN =
+  /(unable to|cannot|can't|could not|couldn't|failed to) (create|write|make|lock|save|push)|\bwriting\b|not writ(e)?able/i
 const NO_ROUTE = /network is unreachable|\bENETUNREACH\b/i
 const NO_NAME =
   /could not resolve|name resolution|\bEAI_AGAIN\b|\bENOTFOUND\b|no such host|UnknownHostException|service not known/i
@@ -70,7 +73,8 @@ export function networkWarnings({refused, problems}: HostFilter, failed: boolean
 }
 
 async function writes(lines: readonly string[], attempt: Attempt, host: CommandHost): Promise<string[]> {
-  const refusals = lines.filter((line) => READ_ONLY.test(line))
+  const isCertain = lines.some((line) => READ_ONLY.test(line))
+  const refusals = lines.filter((line) => READ_ONLY.test(line) || (attempt.failed && NOT_WRITTEN.test(line)))
   if (refusals.length === 0) return []
   const {plan, root, readOnly} = attempt
   if (readOnly)
@@ -82,7 +86,8 @@ async function writes(lines: readonly string[], attempt: Attempt, host: CommandH
   const paths = await Promise.all(last.map((path) => eventualPath(path, host.disk)))
   const outside = paths.filter((path) => !isWithin(path, root) && layerAt(plan.layers, path)?.access === 'read')
   if (outside.length > 0)
-    return [`The sandbox refused a write to ${named(outside)}, outside the workspace. ${GRANT_PATH}`]
+    return [`The sandbox allows no write to ${named(outside)}, outside the workspace. ${GRANT_PATH}`]
+  if (!isCertain) return []
   return [
     `The sandbox refused a write. Outside the workspace, ${GRANT_PATH} Hidden files, git's hooks and config, and .terminal221b are always read-only: change those yourself.`,
   ]
