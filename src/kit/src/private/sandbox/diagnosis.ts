@@ -30,7 +30,7 @@ const GRANT_PATH = "sandbox.writable or --add-dir can allow that, and the model 
 const READ_ONLY = /read-only file system|\bEROFS\b/i
 /** Some programs give a later error, or none of the system's. */
 const NOT_WRITTEN =
-  /(unable to|cannot|can't|could not|couldn't|failed to) (create|write|make|lock|save|push)|\bwriting\b|not writ(e)?able/i
+  /(unable to|cannot|can't|could not|couldn't|failed to) (create|write|make|lock|save|push)|\b(writing|mkdir)\b|not writ(e)?able/i
 const NO_ROUTE = /network is unreachable|\bENETUNREACH\b/i
 const NO_NAME =
   /could not resolve|name resolution|\bEAI_AGAIN\b|\bENOTFOUND\b|no such host|UnknownHostException|service not known/i
