@@ -117,6 +117,8 @@ describe('one sandbox for the session', () => {
       'cat ~/.aws/credentials': /\.aws\/credentials.*sandbox\.readable/,
       'echo "$DEPLOY_TOKEN"': /DEPLOY_TOKEN.*sandbox\.env/,
       'touch ~/x || true': /\/x, outside the workspace.*sandbox\.writable/,
+      'git init -q inner': /^$/,
+      'mv inner other': /a repository.*yourself/,
       'sleep 100 &': /background: true/,
       'echo "Cannot connect to the Docker daemon"; false': /Docker.*yourself/,
       'ls /usr/bin /tmp a; cat missing': /^$/,

@@ -38,6 +38,8 @@ const NO_LISTENER = /connection refused|\bECONNREFUSED\b|(couldn't|failed to|cou
 const NOT_PERMITTED = /operation not permitted|\bEPERM\b/i
 const NO_SERVICE =
   /connect(ion)? to (the |your )?(docker daemon|podman|(authentication |gpg-)?agent|(\w+ )?bus\b)|(cannot|can't|unable to) open display|gpg failed to sign/i
+/** Git's reports of it have warnings of their own. */
+const NOT_MOVED = /^(?!(error|warning|fatal): ).*(device or resource busy|\bEBUSY\b)/im
 const NO_PRIVILEGES = /no new privileges|sudo: .*(setuid|must be owned|unable to)/i
 const PATH_WORD = /(?<=^|[\s"'`‘“=(:<>])(?:~|\$HOME|\$\{HOME\}|\.\.)?\/[^\s"'`’”:;,()<>|&]+/g
 const LEAVES_A_PROCESS = /(?<![&>])&\s*$|(^|[\s;(])(nohup|disown|setsid)\s|\s&\s/
@@ -139,6 +141,8 @@ function limits(output: string, {command, failed, background, plan}: Attempt): s
     failed &&
       NO_SERVICE.test(output) &&
       "The sandbox cannot reach this machine's services, such as Docker, an SSH or GPG agent, or the desktop. No setting allows that: run this command yourself.",
+    NOT_MOVED.test(output) &&
+      'The sandbox does not let a hidden file, a repository or a folder that holds one be moved or removed. No setting allows that: run this command yourself.',
     NO_PRIVILEGES.test(output) &&
       'Nothing in the sandbox can gain privileges. No setting allows that: run this command yourself.',
     !background &&
