@@ -94,18 +94,14 @@ describe('one sandbox for the session', () => {
       expect((await run(`touch ${listed}/d`, {readOnly: true})).status).to.equal(1)
     })
 
-    it('do not give away credentials or our settings, nor the whole home through a link', async () => {
+    it('are refused if they hold credentials, our settings or, through a link, the whole home', async () => {
       const project = new Project().userConfig({})
-      project.write({'.config/gh/hosts.yml': 'hush'}, project.home)
+      project.write({'.cargo/credentials.toml': 'hush'}, project.home)
       const {run} = await sessionOf(project)
-      const attempts =
-        'cat gh/*; echo x >> terminal221b/config.json && echo wrote; mv gh moved && echo moved; touch fine'
-      expect((await run(`cd ~/.config; ${attempts}`, {writable: [join(project.home, '.config')]})).stdout).to.equal('')
-      expect(readdirSync(join(project.home, '.config'))).to.have.members(['fine', 'gh', 'terminal221b'])
       const link = join(scratchFolder(), 'link')
       symlinkSync(project.home, link)
-      for (const path of [link, '/'])
-        expect((await failureOf(run(':', {writable: [path]}))).code).to.equal('path_refused')
+      for (const path of [join(project.home, '.config'), join(project.home, '.cargo'), link, '/'])
+        expect((await failureOf(run(':', {writable: [path]}))).code, path).to.equal('path_refused')
     })
   })
 

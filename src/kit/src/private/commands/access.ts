@@ -8,7 +8,7 @@ import {HostFilter, parseGrant} from '../sandbox/network/host-filter.ts'
 import {eventualPath, isWithin, localDisk, resolveAll} from '../storage/disk.ts'
 import {isSecretFile} from '../workspace/secret-files.ts'
 
-export type Machine = Pick<RunContext, 'env' | 'directories' | 'config'> & {
+export type GrantContext = Pick<RunContext, 'env' | 'directories' | 'config'> & {
   readonly workspace: Pick<RunContext['workspace'], 'root' | 'remote'>
 }
 
@@ -37,7 +37,10 @@ export function coversHost(granted: readonly string[], entry: string): boolean {
   return ports.every((port) => open.includes(port))
 }
 
-async function objectionTo(real: string, {env, directories, config, workspace}: Machine): Promise<string | undefined> {
+async function objectionTo(
+  real: string,
+  {env, directories, config, workspace}: GrantContext,
+): Promise<string | undefined> {
   const {home, config: settings, data, state, cache} = directories
   const allReal = (paths: readonly string[]): Promise<string[]> => Promise.all(paths.map((path) => eventualPath(path)))
   if (real === '/') return 'is everything'
@@ -60,8 +63,8 @@ async function objectionTo(real: string, {env, directories, config, workspace}: 
 }
 
 /** Absolute, with links resolved. Throws `path_refused` for one that no answer could make safe. */
-export async function writablePath(given: string, machine: Machine): Promise<string> {
-  const {directories, workspace} = machine
+export async function writablePath(given: string, context: GrantContext): Promise<string> {
+  const {directories, workspace} = context
   // eslint-disable-next-line no-control-regex
   if (given === '' || /[\x00-\x1f]|^\$|^~[^/]/.test(given))
     throw new CliError('invalid_input', `"${oneLine(given)}" is not a path.`, ['Write it in full, or from ~/.'])
@@ -71,7 +74,7 @@ export async function writablePath(given: string, machine: Machine): Promise<str
       given.replace(/^~(?=\/|$)/, () => directories.home),
     ),
   )
-  const objection = await objectionTo(real, machine)
+  const objection = await objectionTo(real, context)
   if (!objection) return real
   throw new CliError('path_refused', `${real} ${objection}, so it cannot be made writable.`, [
     'Name a narrower folder, or do that step outside terminal221b.',
@@ -81,7 +84,7 @@ export async function writablePath(given: string, machine: Machine): Promise<str
 /** What the user should know before granting it, in sentences. */
 export async function cautionsAbout(
   {hosts = [], writable = []}: Access,
-  {env, directories}: Machine,
+  {env, directories}: GrantContext,
 ): Promise<string[]> {
   const ofHosts = hosts.flatMap((entry) => {
     const {host} = parseGrant(entry)

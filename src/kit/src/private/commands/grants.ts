@@ -5,7 +5,7 @@ import type {Grant} from '@terminal221b/contracts/events/command'
 import {readConfigFile, userConfigPath} from '../config/files.ts'
 import {expandPaths} from '../sandbox/host-paths.ts'
 import {isWithin} from '../storage/disk.ts'
-import {coversHost, hostEntry, type Machine, writablePath} from './access.ts'
+import {coversHost, hostEntry, type GrantContext, writablePath} from './access.ts'
 
 export type FullAccess = {readonly hosts: string[]; readonly writable: string[]}
 
@@ -19,7 +19,7 @@ export function unionOf(all: readonly Access[]): FullAccess {
 }
 
 /** The project's grants are read afresh, so that one that is saved or removed holds at once, in every session. */
-export function standingGrants(session: Access, context: Machine): Grant[] {
+export function standingGrants(session: Access, context: GrantContext): Grant[] {
   const {config, directories, workspace, env} = context
   if (workspace.remote) return []
   const project = readConfigFile(userConfigPath(directories))?.config.sandbox?.workspaces?.[workspace.root]

@@ -2,8 +2,7 @@ import {join, relative, resolve} from 'node:path'
 import {CliError, type CommandRequest} from '@terminal221b/contracts'
 import type {Job} from '../sandbox/contain.ts'
 import {type CommandHost, trustedProgram} from '../sandbox/command-host.ts'
-import {expandPaths} from '../sandbox/host-paths.ts'
-import {eventualPath, isWithin, resolveAll} from '../storage/disk.ts'
+import {eventualPath, isWithin} from '../storage/disk.ts'
 
 async function folderAt(path: string, {disk}: CommandHost): Promise<string> {
   const [real, kind] = await Promise.all([disk.realPath(path), disk.kindAt(path)])
@@ -41,23 +40,7 @@ function withinWorkspace(job: Job, {workspace}: CommandHost): Job {
   return {...job, root, original: workspace.root, cwd: inside(root, job.cwd), mounts}
 }
 
-/** A configured path that is absent is passed over. One that was granted for this command is made when it runs. */
-async function writablePaths(request: CommandRequest, host: CommandHost): Promise<string[]> {
-  const {config, directories, env, disk} = host
-  const configured = await resolveAll(expandPaths(config.sandbox?.writable ?? [], directories.home, env), disk)
-  const granted = await Promise.all((request.writable ?? []).map((path) => eventualPath(resolve(path), disk)))
-  const paths = [...new Set([...configured.map(({real}) => real), ...granted])]
-  const home = await eventualPath(directories.home, disk)
-  const tooWide = paths.find((path) => isWithin(home, path) || /^\/(proc|sys|dev|run)(\/|$)/.test(path))
-  if (tooWide === undefined) return paths
-  throw new CliError(
-    'path_refused',
-    `${tooWide} cannot be made writable, since a command could then leave the sandbox.`,
-    ['Name the folder that the command needs, in --add-dir or sandbox.writable.'],
-  )
-}
-
-/** Checks a request's paths and fills in the settings. */
+/** Checks a request's paths and fills in the settings. Approval adds what has been granted. */
 export async function jobOf(request: CommandRequest, host: CommandHost): Promise<Job> {
   const [root, argv] = await Promise.all([
     folderAt(request.root ?? host.workspace.root, host),
@@ -69,10 +52,6 @@ export async function jobOf(request: CommandRequest, host: CommandHost): Promise
     ])
   }
   const settings = host.config.sandbox ?? {}
-  const isOriginal = (path: string): boolean =>
-    root !== host.workspace.root && (isWithin(path, host.workspace.root) || isWithin(host.workspace.root, path))
-  // A command in a throw-away copy must not reach the real workspace.
-  const writable = request.readOnly ? [] : (await writablePaths(request, host)).filter((path) => !isOriginal(path))
   const network = request.network ?? settings.network ?? false
   const job: Job = {
     argv,
@@ -90,7 +69,7 @@ export async function jobOf(request: CommandRequest, host: CommandHost): Promise
     profile: settings.profile === 'strict' ? 'strict' : (request.profile ?? 'standard'),
     network,
     hosts: network ? [] : [...new Set([...(settings.hosts ?? []), ...(request.hosts ?? [])])],
-    writable,
+    writable: [],
     background: request.background ?? false,
   }
   return job.profile === 'strict' ? withinWorkspace(job, host) : job

@@ -78,7 +78,7 @@ async function writes(lines: readonly string[], attempt: Attempt, host: CommandH
   const isCertain = lines.some((line) => READ_ONLY.test(line))
   const refusals = lines.filter((line) => READ_ONLY.test(line) || (attempt.failed && NOT_WRITTEN.test(line)))
   if (refusals.length === 0) return []
-  const {plan, root, readOnly} = attempt
+  const {plan, root, readOnly, isLocal} = attempt
   if (readOnly)
     return [
       'This command could write only to /tmp, because of the mode or --read-only, or because it was allowed as one that only reads.',
@@ -87,6 +87,10 @@ async function writes(lines: readonly string[], attempt: Attempt, host: CommandH
   const last = refusals.flatMap((line) => pathsIn(line, attempt, host).at(-1) ?? [])
   const paths = await Promise.all(last.map((path) => eventualPath(path, host.disk)))
   const outside = paths.filter((path) => !isWithin(path, root) && layerAt(plan.layers, path)?.access === 'read')
+  if (!isLocal && (isCertain || outside.length > 0))
+    return [
+      'Over SSH, the sandbox allows writes only to the workspace, without its hidden files, hooks and git config. No setting allows more: run this command yourself.',
+    ]
   if (outside.length > 0)
     return [`The sandbox allows no write to ${named(outside)}, outside the workspace. ${GRANT_PATH}`]
   if (!isCertain) return []
