@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process'
 import {existsSync, readdirSync, readFileSync, statSync} from 'node:fs'
 import {join} from 'node:path'
+import {setTimeout} from 'node:timers/promises'
 import {expect} from 'chai'
 import type {Project} from '../support/cli.ts'
 import {needsPrograms} from '../support/programs.ts'
@@ -72,6 +73,21 @@ describe('rewinding commands', () => {
     ])
   })
 
+  it('puts back a file that became a folder, and a folder that became a link', async () => {
+    const {project, open} = await desk(
+      {file: 'a', used: 'b', 'folder/in': 'c', 'other/in': 'd'},
+      shell('rm -r file used folder; mkdir file used; echo | tee file/new used/new; ln -s other folder'),
+      'Done.',
+    )
+    const session = await open(ALWAYS)
+    await session.send('Go')
+    project.write({'used/mine': 'e'})
+    const plan = await session.rewind(1)
+    expect(plan.restored).to.eql(['file', 'file/new', 'folder', 'folder/in', 'used/new'])
+    expect(reasons(plan)).to.have.keys('used')
+    expect(['file', 'folder/in', 'other/in', 'used/mine'].map((name) => project.read(name)).join('')).to.equal('acde')
+  })
+
   it('shows the diffs redacted and bounded, and keeps no secret file', async () => {
     const value = ['k7Qm', '2xVr9', 'Lp4Zt', '8Wn3'].join('')
     const {project, open, entries} = await desk(
@@ -112,6 +128,21 @@ describe('rewinding commands', () => {
     expect(reasons(plan)).to.have.keys('HEAD', 'here', 'large', 'renamed')
     expect(reasons(plan).large).to.include('over 8')
     expect(reasons(plan).HEAD).to.include('Commits, branches and the index stay')
+  })
+
+  it("uses an earlier run's cache in a large repository, but not for a file that has been edited since", async () => {
+    const many = Object.fromEntries(Array.from({length: 2100}, (_, at) => [`src/${at}`, `${at}\n`]))
+    const {project, context, open} = await desk(many, shell('true'), 'Done.', shell('echo | tee src/[123]'), 'Done.')
+    project.commit().write({'src/2': 'uncommitted\n'})
+    // Only files that have stood for two seconds go into the index.
+    await setTimeout(2200)
+    await project.json(['run', '--approve', 'always', 'Go'])
+    expect(readdirSync(context.directories.cache, {recursive: true}).join()).to.include('/blobs')
+    project.write({'src/3': 'x\n'})
+    const session = await open(ALWAYS)
+    await session.send('Go')
+    expect((await session.rewind(1)).unrestored).to.eql([])
+    expect([1, 2, 3].map((name) => project.read(`src/${name}`))).to.eql(['1\n', 'uncommitted\n', 'x\n'])
   })
 
   it('takes the old contents of a larger repository from git, with no filter run', async () => {

@@ -40,6 +40,18 @@ describe('the command gate over SSH', () => {
     assert.deepEqual([run.workspace, started.cwd, started.sandbox], [workspace, far.folder, 'bubblewrap'])
   })
 
+  it('guards and sees what lies under a name that is not UTF-8, and lists no ignored file', async () => {
+    const {far, start} = await remoteDesk({'.gitignore': '*.log\n'})
+    far.git('init', '-q')
+    const maker = await start()
+    await maker.commands.run(own(`mkdir $'caf\\xe9'; cd caf*; echo hidden >.env; echo >a; git init -q inner`))
+    const {commands} = await start()
+    const {stdout, changed} = await commands.run(
+      own('cd caf*; cat .env; echo 2 | tee a >b.log; echo >inner/.git/hooks/pre-commit && echo armed'),
+    )
+    assert.deepEqual([stdout, changed], ['', [{path: 'caf\\xe9/a', status: 'modified'}]])
+  })
+
   it('hides secrets, guards git and the home, and has no network', async () => {
     const {far, start, project, sshd} = await remoteDesk({'deep/.env': 'hidden-1', 'tracked.pem': 'hidden-2', a: 'a'})
     project.write({'.ssh/id_ed25519': 'hidden-3', notes: 'shown'}, sshd.home)

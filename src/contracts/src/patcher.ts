@@ -20,8 +20,14 @@ export type Proposal =
   /**
    * Takes back these changes, newest first, sparing later edits. Throws `patch_conflict` where it cannot. With `leave`,
    * a command's change is taken back file by file: those files stay as they are, and so does any that is in conflict.
+   * With `only`, so do all but those.
    */
-  | {readonly kind: 'undo'; readonly changeIds: readonly string[]; readonly leave?: readonly string[]}
+  | {
+      readonly kind: 'undo'
+      readonly changeIds: readonly string[]
+      readonly leave?: readonly string[]
+      readonly only?: readonly string[]
+    }
 
 /** What a command did to the workspace's files. */
 export interface CommandChange {
@@ -42,6 +48,8 @@ export interface Preview {
   readonly display: Text
   /** Of an undo with `leave`: the other files that stay as they are, and why. */
   readonly left?: Skipped[]
+  /** Those that a second undo can restore, once this one has removed the file or folder that took their place. */
+  readonly blocked?: string[]
 }
 
 export interface Review extends Preview {

@@ -85,7 +85,7 @@ async function prepare(
   turn: number,
   state: SessionState,
   delegation: Delegation,
-): Promise<{plan: RewindPlan; proposal?: Proposal}> {
+): Promise<{plan: RewindPlan; proposals: Proposal[]}> {
   const {journalPath, status, context} = state
   if (!journalPath || !Number.isInteger(turn) || turn < 1 || turn > status.turns) {
     throw new CliError('not_found', `There is no turn ${turn}: this session has ${counted(status.turns, 'turn')}.`)
@@ -128,8 +128,12 @@ async function prepare(
   const stuck = new Map<string, string>()
   const {chosen, proposal, preview} = await undoable(changes, stuck, context)
   for (const {path, reason} of preview?.left ?? []) stuck.set(path, reason)
-  const written = preview?.files ?? []
-  const restored = [...chosen.flatMap(({paths, byCommand}) => (byCommand ? [] : paths)), ...pathsOf({files: written})]
+  const {files: written = [], blocked = []} = preview ?? {}
+  const restored = [
+    ...chosen.flatMap(({paths, byCommand}) => (byCommand ? [] : paths)),
+    ...pathsOf({files: written}),
+    ...blocked,
+  ]
   const unrestored = new Map([...byCommands, ...stuck])
   const plan = {
     turns: turns.reverse(),
@@ -138,18 +142,31 @@ async function prepare(
     keptAt: lineCount(journalPath),
     ...(preview?.diff ? {diff: cutDiff(preview.diff, written.length)} : {}),
   }
-  return {plan, proposal}
+  // Where a command put a folder in a file's place, or the other way round, one write must clear the way for the next.
+  const commandIds = chosen.flatMap(({changeId, byCommand}) => (byCommand ? [changeId] : []))
+  const rest: Proposal[] = blocked.length > 0 ? [{kind: 'undo', changeIds: commandIds, leave: [], only: blocked}] : []
+  return {plan, proposals: proposal ? [proposal, ...rest] : []}
 }
 
 export async function planRewind(turn: number, state: SessionState, delegation: Delegation): Promise<RewindPlan> {
   return (await prepare(turn, state, delegation)).plan
 }
 
+/** Corrects the plan where the way has not cleared, as when the user has put a file in the command's folder. */
+function leaveOut({restored, unrestored}: RewindPlan, {left = [], blocked = []}: Preview): void {
+  for (const file of [...left, ...blocked.map((path) => ({path, reason: 'Something else is in its place.'}))]) {
+    restored.splice(0, Infinity, ...restored.filter((path) => path !== file.path))
+    unrestored.push(file)
+  }
+}
+
 /** Files go first: if a kill comes between the two, rewinding again finishes the work. */
 export async function rewind(turn: number, state: SessionState, delegation: Delegation): Promise<RewindPlan> {
   const {context} = state
-  const {plan, proposal} = await prepare(turn, state, delegation)
-  if (proposal) {
+  const {plan, proposals} = await prepare(turn, state, delegation)
+  for (const [index, proposal] of proposals.entries()) {
+    const second = index > 0 ? await attempt(proposal, context) : undefined
+    if (typeof second === 'object') leaveOut(plan, second)
     const options = {
       approval: () => ({how: 'dialog', detail: 'rewind'}) as const,
       summary: `rewind to before turn ${turn}`,

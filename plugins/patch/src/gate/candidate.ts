@@ -28,7 +28,7 @@ export async function describePlan(
     files: views.map(({summary}) => summary),
     repairs: [...plan.repairs],
     diff: exactDiff.toWellFormed(),
-    ...(plan.left ? {left: plan.left} : {}),
+    ...(plan.left ? {left: plan.left, blocked: plan.blocked} : {}),
     get display() {
       return displayOf(views)
     },

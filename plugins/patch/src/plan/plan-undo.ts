@@ -5,7 +5,7 @@ import {applyLineEdits, byPosition, collide, type LineEdit, lineEdits} from '../
 import {decodeExact, encodeExact, endingOf, splitLines} from '../diff/text.ts'
 import type {UndoStore} from '../store/undo-store.ts'
 import type {Draft} from './draft.ts'
-import {brokenLinks, type FileChange, type FileState, isSameState, LINK, type Plan} from './plan.ts'
+import {brokenLinks, type FileChange, type FileState, foldersOf, isSameState, LINK, type Plan} from './plan.ts'
 
 type Conflict = (reason: string) => CliError
 
@@ -68,12 +68,13 @@ async function undoFile({path, from, before, after}: FileChange, record: ChangeR
 }
 
 export async function planUndo(
-  {changeIds, leave}: Extract<Proposal, {kind: 'undo'}>,
+  {changeIds, leave, only}: Extract<Proposal, {kind: 'undo'}>,
   draft: Draft,
   store: UndoStore,
 ): Promise<Plan> {
   const records = [...new Set(changeIds)].map((id) => store.get(id)).sort((a, b) => b.at.localeCompare(a.at))
   const spared = new Set(leave)
+  const chosen = only && new Set(only)
   const left = new Map<string, string>()
   for (const record of records) {
     for (const change of store.changesOf(record)) {
@@ -83,7 +84,7 @@ export async function planUndo(
       if (!leave || !record.byCommand) {
         if (stuck) throw new CliError('patch_conflict', stuck)
         await undoFile(change, record, draft)
-      } else if (!stuck && !spared.has(path)) {
+      } else if (!stuck && !spared.has(path) && (chosen?.has(path) ?? true)) {
         await undoFile(change, record, draft).catch((error: unknown) => {
           if (!hasCode(error, 'patch_conflict', 'path_refused', 'limit_exceeded', 'EACCES')) throw error
           left.set(path, spelledOut(messageOf(error)))
@@ -93,6 +94,11 @@ export async function planUndo(
   }
   const undoes = {changeIds: records.map(({id}) => id), folders: records.flatMap(({newFolders}) => newFolders)}
   const changes = draft.changes()
-  const skipped = Array.from(left, ([path, reason]) => ({path, reason}))
-  return {changes, repairs: brokenLinks(changes), undoes, ...(leave ? {left: skipped} : {})}
+  const plan = {changes, repairs: brokenLinks(changes), undoes}
+  if (!leave) return plan
+  const removed = new Set(changes.flatMap(({path, after}) => (after ? [] : [spelledOut(path)])))
+  const made = new Set(undoes.folders.map(spelledOut))
+  const blocked = [...left.keys()].filter((path) => made.has(path) || foldersOf(path).some((each) => removed.has(each)))
+  for (const path of blocked) left.delete(path)
+  return {...plan, blocked, left: Array.from(left, ([path, reason]) => ({path, reason}))}
 }

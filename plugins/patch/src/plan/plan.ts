@@ -32,6 +32,8 @@ export interface Plan {
   readonly undoes?: {readonly changeIds: string[]; readonly folders: string[]}
   /** The files of commands' changes that it cannot take back. */
   readonly left?: Skipped[]
+  /** Those in whose way stands something that it removes. */
+  readonly blocked?: string[]
 }
 
 export function isSameState(a: FileState | undefined, b: FileState | undefined): boolean {

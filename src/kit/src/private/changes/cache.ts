@@ -3,6 +3,7 @@ import {readdirSync, readFileSync, statSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import {sha256Hex} from '../digest.ts'
+import {SETTINGS_RULES} from '../sandbox/secrets/settings-files.ts'
 import type {Listing} from '../sandbox/survey.ts'
 import {cacheFiles, type ConfinedFolder} from '../storage/confined-folder.ts'
 import {orUndefined} from '../storage/disk.ts'
@@ -38,7 +39,7 @@ export class LookCache {
     this.folder = join(directories.cache, 'workspaces', sha256Hex(workspace.root).slice(0, 32))
     this.#files = cacheFiles(directories)
     this.#file = join(this.folder, 'look.json')
-    this.#build = `${productVersion} ${SECRET_RULES}`
+    this.#build = `${productVersion} ${SECRET_RULES} ${SETTINGS_RULES}`
   }
 
   read(): CachedLook | undefined {

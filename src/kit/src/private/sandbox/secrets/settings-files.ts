@@ -129,3 +129,6 @@ export function withoutCredentials(text: string, path: string, findSecrets: (tex
   )
   return findSecrets(byName).reduce((result, value) => result.replaceAll(value, ''), byName)
 }
+
+/** For a cache of what `isToolSettings` said, which is void if this differs. */
+export const SETTINGS_RULES = FORMATS.map(([pattern]) => pattern).join()
