@@ -1,5 +1,6 @@
 import {constants} from 'node:fs'
 import {counted, type Repair, type Skipped} from '@terminal221b/contracts'
+import {digestOf} from '@terminal221b/kit/digest'
 
 /** The mode of a link, whose bytes are its target. Only a command's change, and its undoing, hold one. */
 export const LINK = constants.S_IFLNK
@@ -10,6 +11,8 @@ export interface FileState {
   readonly mode: number
   /** How many names the file had on disk, where that is known. */
   readonly links?: number
+  /** In place of the bytes, which are then empty, for a file that a command made. Undoing that only removes it. */
+  readonly digest?: string
 }
 
 /** One path before and after a write. A missing side means that no file is there. */
@@ -36,8 +39,11 @@ export interface Plan {
   readonly blocked?: string[]
 }
 
+export const digestIn = ({digest, bytes}: FileState): string => digest ?? digestOf(bytes)
+
 export function isSameState(a: FileState | undefined, b: FileState | undefined): boolean {
-  return a === b || (a !== undefined && b !== undefined && a.mode === b.mode && a.bytes.equals(b.bytes))
+  if (!a || !b || a.mode !== b.mode) return a === b
+  return (a.digest ?? b.digest) ? digestIn(a) === digestIn(b) : a.bytes.equals(b.bytes)
 }
 
 export function isRealChange({from, before, after}: FileChange): boolean {

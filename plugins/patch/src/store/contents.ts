@@ -76,6 +76,7 @@ export function unpackContents(record: ChangeRecord, path: string): FileUpdate[]
         ? {bytes: contents.subarray(offset, offset + content.size), end: offset + content.size}
         : applyDelta(base, contents, offset, content.size)
     offset = end
+    if (content.omitted) return {bytes, mode: content.mode, digest: content.digest}
     if (digestOf(bytes) === content.digest) return {bytes, mode: content.mode}
     throw new CliError('invalid_input', `The saved contents of change ${record.id} are damaged: ${path}.`)
   }

@@ -3,7 +3,7 @@ import type {ChangedFile, CommandChange, FileContent, RunContext} from '@termina
 import type {ChangeRecord} from '@terminal221b/contracts/records/change'
 import {stateFiles} from '@terminal221b/kit/storage'
 import {cutDiff, KB} from '@terminal221b/kit/text'
-import {type FileState, type FileUpdate, isSameState} from '../plan/plan.ts'
+import {digestIn, type FileState, type FileUpdate, isSameState} from '../plan/plan.ts'
 import {type FileView, summaryOf, viewOf} from '../review/file-view.ts'
 import {unifiedDiff} from '../review/unified.ts'
 import {withWriteLock} from './recover.ts'
@@ -20,10 +20,19 @@ const stateOf = (content: FileContent | undefined): FileState | undefined =>
 function withoutOthers(updates: readonly FileUpdate[], startedAt: number, store: UndoStore): FileUpdate[] {
   const left = new Map<string, FileState | undefined>()
   for (const record of store.since(startedAt)) for (const {path, after} of store.slotsOf(record)) left.set(path, after)
-  return updates
-    .map((update) => (left.has(update.path) ? {...update, before: left.get(update.path)} : update))
-    .filter(({before, after}) => !isSameState(before, after))
+  return updates.flatMap((update) => {
+    if (!left.has(update.path)) return [update]
+    const before = left.get(update.path)
+    if (isSameState(before, update.after)) return []
+    return [before?.digest ? update : {...update, before}]
+  })
 }
+
+/** A new file may hold a new secret, and its digest is enough to tell that nobody has edited it. */
+const withoutNewBytes = (update: FileUpdate): FileUpdate =>
+  update.after && !update.before
+    ? {path: update.path, after: {bytes: Buffer.alloc(0), mode: update.after.mode, digest: digestIn(update.after)}}
+    : update
 
 function describe(updates: readonly FileUpdate[], {outbound}: RunContext): {files: ChangedFile[]; diff: string} {
   const views: FileView[] = []
@@ -54,17 +63,18 @@ export async function recordCommand(
     const updates = withoutOthers(all, startedAt, store)
     if (updates.length === 0) return undefined
     const {files, diff} = describe(updates, context)
+    const kept = updates.map(withoutNewBytes)
     const record: ChangeRecord = {
       ...{version: 2, id: randomBytes(4).toString('hex'), at: new Date().toISOString(), byCommand: true},
       ...{root: workspace.root, sessionId: journal.sessionId, approval: {how: 'mode', detail: 'command'}},
       summary: outbound.redact(command).text.replace(/\s+/g, ' ').slice(0, MAX_SUMMARY_LENGTH).toWellFormed(),
-      ...{files, slots: storedSlots(updates), newFolders, undoes: []},
+      ...{files, slots: storedSlots(kept), newFolders, undoes: []},
     }
     try {
       store.dropExpired()
       stateFiles(context.directories).replace(
         store.recordPath(record),
-        JSON.stringify(store.saveContents(record, updates)),
+        JSON.stringify(store.saveContents(record, kept)),
       )
     } catch (error) {
       store.dropContents(record)

@@ -2,12 +2,12 @@ import {closeSync, existsSync, fsyncSync, readdirSync, statSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {CliError, UNDO_STORE, validated, writingTo} from '@terminal221b/contracts'
 import type {ChangeRecord, StoredContent} from '@terminal221b/contracts/records/change'
-import {digestOf, sha256Hex} from '@terminal221b/kit/digest'
+import {sha256Hex} from '@terminal221b/kit/digest'
 import {groupBy} from '@terminal221b/kit/findings'
 import {readJsonFile} from '@terminal221b/kit/json'
 import {BY_COMMAND, claimIn, type ConfinedFolder, stateFiles, sweepBases, writeAll} from '@terminal221b/kit/storage'
 import {formatBytes, MB, spelledOut} from '@terminal221b/kit/text'
-import type {FileChange, FileState, FileUpdate} from '../plan/plan.ts'
+import {digestIn, type FileChange, type FileState, type FileUpdate} from '../plan/plan.ts'
 import {packContents, unpackContents} from './contents.ts'
 import validateChange from '@terminal221b/contracts/validators/change'
 
@@ -25,7 +25,12 @@ export function readRecord(path: string): ChangeRecord {
 
 export function storedSlots(updates: readonly FileUpdate[]): ChangeRecord['slots'] {
   const stored = (state: FileState | undefined): StoredContent | undefined =>
-    state && {size: state.bytes.length, mode: state.mode, digest: digestOf(state.bytes)}
+    state && {
+      size: state.bytes.length,
+      mode: state.mode,
+      digest: digestIn(state),
+      omitted: state.digest ? true : undefined,
+    }
   return updates.map(({path, before, after}) => ({path, before: stored(before), after: stored(after)}))
 }
 

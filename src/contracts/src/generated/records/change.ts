@@ -84,6 +84,10 @@ export interface StoredContent {
   size: number
   mode: number
   digest: string
+  /**
+   * Only the digest is kept, of a file that a command made. Its size is given as 0.
+   */
+  omitted?: true
 }
 
 /**

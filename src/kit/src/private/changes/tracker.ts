@@ -40,7 +40,7 @@ const MAX_LOOSE = 2000
 const SETTLING_MS = 2100
 /** A tool call needs a search and then a look before its command, and after it the other way round. */
 const LENDS_TO: Partial<Record<Purpose, Purpose>> = {search: 'before', after: 'search'}
-const LENT_MS = 500
+const LENT_MS = 1000
 
 /** How each file differs between two looks. */
 export function differencesBetween(from: Look, to: Look): Map<string, Difference> {
