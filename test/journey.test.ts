@@ -81,7 +81,8 @@ describe("a new user's first hour", function () {
     chat.type('/rewind 1\r')
     await chat.sees(/Rewind 1 turn\?[^]*Enter chooses/)
     chat.type(`${KEY.down}\r`)
-    await chat.sees(/Rewound 1 turn and restored 1 file[^]*─\n› stop keeping/)
+    // The second is `go`, which appeared while the command ran.
+    await chat.sees(/Rewound 1 turn and restored 2 files[^]*─\n› stop keeping/)
     expect(project.read(WEBHOOK)).to.equal(fixed)
     chat.type(`${ctrl('u')}/quit\r`)
     expect(await chat.exited).to.equal(0)
