@@ -6,7 +6,7 @@ import {ReplyRows} from './reply.ts'
 /** An entry of the session, or something that only the interface shows. */
 export type Block = Entry | {readonly type: 'shown'; readonly text: Toned}
 
-export interface Look {
+export interface RenderOptions {
   readonly width: number
   /** Tool output and reasoning in full. */
   readonly details: boolean
@@ -26,7 +26,7 @@ const TOOL_MARKS: Readonly<Record<ToolStatus, Text>> = {
 const NOTICE_MARKS = {info: styled('dim', '· '), warning: styled('yellow', '! '), error: styled('red', '✗ ')}
 
 /** Keeps the start and the end. */
-function folded(rows: Row[], limit: number, {details}: Look): Row[] {
+function folded(rows: Row[], limit: number, {details}: RenderOptions): Row[] {
   if (details || rows.length <= limit + 1) return rows
   const head = Math.ceil((limit * 2) / 3)
   const gap = rowOf(styled('dim', `… ${counted(rows.length - limit, 'more row')} (Ctrl+O)`))
@@ -37,7 +37,7 @@ export function labelText({name, label}: Pick<ToolEntry, 'name' | 'label'>): Tex
   return [styled('bold', name), label && ` ${label}`]
 }
 
-function toolRows(tool: ToolEntry, look: Look): Row[] {
+function toolRows(tool: ToolEntry, look: RenderOptions): Row[] {
   const {width, details} = look
   const result = tool.summary ?? (tool.status === 'ok' ? '' : tool.status)
   const call = rowOf(TOOL_MARKS[tool.status], labelText(tool))
@@ -61,12 +61,12 @@ function toolRows(tool: ToolEntry, look: Look): Row[] {
 const thought = (text: string): Text => styled('dim', styled('italic', text.trim().replaceAll('**', '')))
 
 /** The end of reasoning that is still arriving. */
-export function thinkingRows(text: string, {width, details}: Look): Row[] {
+export function thinkingRows(text: string, {width, details}: RenderOptions): Row[] {
   const rows = wrapped(thought(details ? text : (text.trim().split('\n').at(-1) ?? '')), width - 2)
   return hang(styled('dim', '∴ '), details ? rows : rows.slice(-THINKING_ROWS))
 }
 
-export function rowsOfBlock(block: Block, look: Look): Row[] {
+export function rowsOfBlock(block: Block, look: RenderOptions): Row[] {
   const {width, details} = look
   switch (block.type) {
     case 'user': {
@@ -91,7 +91,7 @@ export function rowsOfBlock(block: Block, look: Look): Row[] {
 }
 
 /** A run of one-line tool calls stays together. Anything else has an empty row before it. */
-export function gapBetween(previous: Block | undefined, block: Block, {details}: Look): Row[] {
+export function gapBetween(previous: Block | undefined, block: Block, {details}: RenderOptions): Row[] {
   const isOneLine = previous?.type === 'tool' && !details && previous.by === 'model' && !previous.diff
   return isOneLine && block.type === 'tool' ? [] : [[]]
 }

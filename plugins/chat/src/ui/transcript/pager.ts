@@ -1,5 +1,5 @@
 import {plainOf, type Row, wrapRow} from '../text/rows.ts'
-import {type Block, gapBetween, type Look, rowsOfBlock, thinkingRows} from './blocks.ts'
+import {type Block, gapBetween, type RenderOptions, rowsOfBlock, thinkingRows} from './blocks.ts'
 import {ReplyRows} from './reply.ts'
 import type {Item, Transcript} from './transcript.ts'
 
@@ -13,7 +13,7 @@ const isBefore = (one: Place, other: Place): boolean => (one.item - other.item |
 /** A window onto the transcript. Only the items that it comes to are laid out. */
 export class Pager {
   readonly #transcript: Transcript
-  #look: Look = {width: 80, details: false}
+  #look: RenderOptions = {width: 80, details: false}
   #height = 1
   #laidOut = new WeakMap<Block, Row[]>()
   #growing: {item: Item; reply: ReplyRows; rows: Row[]} | undefined
@@ -29,7 +29,7 @@ export class Pager {
   }
 
   /** Exactly `height` rows. */
-  view(look: Look, height: number): Row[] {
+  view(look: RenderOptions, height: number): Row[] {
     if (look.width !== this.#look.width || look.details !== this.#look.details) {
       this.#laidOut = new WeakMap()
       this.#growing = undefined

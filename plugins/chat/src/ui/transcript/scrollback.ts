@@ -1,5 +1,5 @@
 import {type Row, wrapRow} from '../text/rows.ts'
-import {type Block, gapBetween, type Look, rowsOfBlock, thinkingRows} from './blocks.ts'
+import {type Block, gapBetween, type RenderOptions, rowsOfBlock, thinkingRows} from './blocks.ts'
 import {ReplyRows} from './reply.ts'
 import type {Transcript} from './transcript.ts'
 
@@ -15,7 +15,7 @@ export class Scrollback {
   }
 
   /** The rows that have become final since the last call, and after them those that have not. */
-  advance(look: Look): {finished: Row[]; live: Row[]} {
+  advance(look: RenderOptions): {finished: Row[]; live: Row[]} {
     const {unprinted} = this.#transcript
     const finished: Row[][] = []
     for (let item; (item = unprinted[0]); unprinted.shift()) {

@@ -1,4 +1,4 @@
-// A large workspace's last look is kept between runs. It may be of any age: all in it is checked against the disk.
+// A large workspace's last snapshot is kept between runs. It may be of any age: all in it is checked against the disk.
 import {readdirSync, readFileSync, statSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
@@ -29,7 +29,7 @@ interface Stored {
 
 const KEPT_MS = 30 * 86_400_000
 
-export class LookCache {
+export class SnapshotCache {
   readonly folder: string
   readonly #files: ConfinedFolder
   readonly #file: string
@@ -38,7 +38,7 @@ export class LookCache {
   constructor({directories, workspace, productVersion}: RunContext) {
     this.folder = join(directories.cache, 'workspaces', sha256Hex(workspace.root).slice(0, 32))
     this.#files = cacheFiles(directories)
-    this.#file = join(this.folder, 'look.json')
+    this.#file = join(this.folder, 'snapshot.json')
     this.#build = `${productVersion} ${SECRET_RULES} ${SETTINGS_RULES}`
   }
 

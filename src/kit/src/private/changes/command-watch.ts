@@ -40,13 +40,13 @@ export async function watchCommand(
     return {contents: await tracker.survey(context.signal), survey, changes: async () => effects}
   }
 
-  const before = await tracker.look('before', {signal: context.signal})
+  const before = await tracker.snapshot('before', {signal: context.signal})
   const recordUndo = undoable && (await (await import('./undoable.ts')).prepareUndo(before, record.command, context))
   return {
     contents: before.survey,
     survey,
     async changes({wasCorrected}) {
-      const after = await tracker.look('after', {isSurveyed: !wasCorrected})
+      const after = await tracker.snapshot('after', {isSurveyed: !wasCorrected})
       const differences = unignoredDifferences(before, after)
       const {undo, unchanged = []} = recordUndo ? await recordUndo(differences, after) : {}
       for (const path of unchanged) differences.delete(path)

@@ -8,9 +8,9 @@ import {orUndefined} from '../storage/disk.ts'
 import {formatBytes, MB} from '../text/sizes.ts'
 import {type BlobTable, readBlobs, tableOf, unmodifiedFiles} from './blobs.ts'
 import {type Bookmark, bookmarkOf, changedSince} from './bookmark.ts'
-import type {LookCache} from './cache.ts'
+import type {SnapshotCache} from './cache.ts'
 import {contentOf, modeOf, sizeOf, type Stamp, stampOf} from './stamps.ts'
-import {differencesBetween, type Look} from './tracker.ts'
+import {differencesBetween, type Snapshot} from './tracker.ts'
 import {UNWATCHED} from './watched-files.ts'
 
 export const MAX_FILE_BYTES = 8 * MB
@@ -33,23 +33,23 @@ interface Gathered {
   readonly toCopy: string[]
 }
 
-/** Where to find each file as it was at one look. */
+/** Where to find each file as it was at one snapshot. */
 export interface EarlierContents {
-  readonly look: Look
+  readonly snapshot: Snapshot
   readonly copies: ReadonlyMap<string, {readonly stamp: Stamp; readonly content: FileContent}>
   readonly blobs: BlobTable
   /** The files that have changed since git was asked. */
   readonly drifted: ReadonlySet<string>
 }
 
-interface Means {
+interface Sources {
   readonly git: GitContext
-  readonly cache: LookCache
+  readonly cache: SnapshotCache
   readonly isPrivate: (path: string) => boolean
 }
 
 /** The shallowest first, up to one more than `limit`. */
-function unignoredFiles({listings, ignored}: Look, limit: number, skip: (path: string) => boolean): string[] {
+function unignoredFiles({listings, ignored}: Snapshot, limit: number, skip: (path: string) => boolean): string[] {
   const paths = [...ignored.forced].filter((path) => !skip(path))
   for (const [folder, listing] of listings) {
     for (const name of ignored.hasFolder(folder) ? [] : namesOf(listing)) {
@@ -80,48 +80,57 @@ function withCopiesOf(paths: readonly string[], kept: EarlierContents['copies'],
   return copies
 }
 
-async function gather(look: Look, {git, isPrivate, cache}: Means): Promise<EarlierContents> {
+async function gather(snapshot: Snapshot, {git, isPrivate, cache}: Sources): Promise<EarlierContents> {
   const {root} = git.workspace
-  const all = unignoredFiles(look, SMALL.files, isPrivate)
+  const all = unignoredFiles(snapshot, SMALL.files, isPrivate)
   const isSmall =
     all.length <= SMALL.files && stampsOf(all, root).reduce((sum, {stamp}) => sum + sizeOf(stamp), 0) <= SMALL.bytes
-  if (isSmall) return {look, blobs: tableOf(new Map()), copies: withCopiesOf(all, new Map(), root), drifted: new Set()}
-  const tops = look.repositories.map(({top}) => top).filter((top) => !look.ignored.hasFolder(top))
+  if (isSmall)
+    return {snapshot, blobs: tableOf(new Map()), copies: withCopiesOf(all, new Map(), root), drifted: new Set()}
+  const tops = snapshot.repositories.map(({top}) => top).filter((top) => !snapshot.ignored.hasFolder(top))
   const unmodified = await unmodifiedFiles(tops, git)
-  const toCopy = unignoredFiles(look, MAX_COPIES, (path) => unmodified.has(path) || isPrivate(path))
+  const toCopy = unignoredFiles(snapshot, MAX_COPIES, (path) => unmodified.has(path) || isPrivate(path))
   const blobs = tableOf(unmodified)
-  const gathered: Gathered = {at: look.at, bookmark: {...bookmarkOf(look), unwatched: []}, toCopy}
-  if (look.index) cache.keep(GATHERED, Buffer.concat([Buffer.from(JSON.stringify(gathered)), blobs]))
-  return {look, blobs, copies: withCopiesOf(toCopy, new Map(), root), drifted: new Set()}
+  const gathered: Gathered = {at: snapshot.at, bookmark: {...bookmarkOf(snapshot), unwatched: []}, toCopy}
+  if (snapshot.index) cache.keep(GATHERED, Buffer.concat([Buffer.from(JSON.stringify(gathered)), blobs]))
+  return {snapshot, blobs, copies: withCopiesOf(toCopy, new Map(), root), drifted: new Set()}
 }
 
 /** What an earlier run gathered, and the files that have changed since. */
-function resume(look: Look, {git, isPrivate, cache}: Means): {last: EarlierContents; changed: string[]} | undefined {
-  const stored = look.index && cache.kept(GATHERED)
+function resume(
+  snapshot: Snapshot,
+  {git, isPrivate, cache}: Sources,
+): {last: EarlierContents; changed: string[]} | undefined {
+  const stored = snapshot.index && cache.kept(GATHERED)
   if (!stored) return undefined
   const blobs = stored.subarray(stored.indexOf(0))
   const gathered = orUndefined(() => JSON.parse(stored.toString('utf8', 0, stored.indexOf(0))) as Gathered)
-  const changed = gathered && look.at - gathered.at < TRUSTED_MS && changedSince(gathered.bookmark, look)
+  const changed = gathered && snapshot.at - gathered.at < TRUSTED_MS && changedSince(gathered.bookmark, snapshot)
   if (!changed) return undefined
   const toCopy = gathered.toCopy.filter((path) => !isPrivate(path))
-  return {last: {look, blobs, copies: withCopiesOf(toCopy, new Map(), git.workspace.root), drifted: new Set()}, changed}
+  return {
+    last: {snapshot, blobs, copies: withCopiesOf(toCopy, new Map(), git.workspace.root), drifted: new Set()},
+    changed,
+  }
 }
 
 /** With `known`, or what an earlier run has left in the cache, only the files that have changed since are read. */
 export async function keepContents(
-  look: Look,
+  snapshot: Snapshot,
   known: EarlierContents | undefined,
-  means: Means,
+  sources: Sources,
 ): Promise<EarlierContents> {
-  const since = known ? {last: known, changed: [...differencesBetween(known.look, look).keys()]} : resume(look, means)
-  if (!since) return gather(look, means)
+  const since = known
+    ? {last: known, changed: [...differencesBetween(known.snapshot, snapshot).keys()]}
+    : resume(snapshot, sources)
+  if (!since) return gather(snapshot, sources)
   const {last, changed} = since
-  const counted = changed.filter((path) => !look.ignored.hasFile(path) && !means.isPrivate(path))
+  const counted = changed.filter((path) => !snapshot.ignored.hasFile(path) && !sources.isPrivate(path))
   const drifted = new Set([...last.drifted, ...counted])
-  if (drifted.size > MAX_DRIFT || counted.some((path) => RULE_FILE.test(path))) return gather(look, means)
+  if (drifted.size > MAX_DRIFT || counted.some((path) => RULE_FILE.test(path))) return gather(snapshot, sources)
   const copies = new Map(last.copies)
   for (const path of changed) copies.delete(path)
-  return {look, blobs: last.blobs, drifted, copies: withCopiesOf(counted, copies, means.git.workspace.root)}
+  return {snapshot, blobs: last.blobs, drifted, copies: withCopiesOf(counted, copies, sources.git.workspace.root)}
 }
 
 /** Git may store with line feeds what it checks out with CRLF. The file's size tells. */
@@ -134,7 +143,7 @@ function checkedOut(blob: Buffer | undefined, stamp: Stamp): FileContent | undef
 /** What each file held when it had that stamp, or why that is not known. */
 export async function recallContents(
   stamps: ReadonlyMap<string, Stamp>,
-  {look, copies, blobs, drifted}: EarlierContents,
+  {snapshot, copies, blobs, drifted}: EarlierContents,
   git: GitContext,
 ): Promise<Map<string, FileContent | string>> {
   const found = new Map<string, FileContent | string>()
@@ -142,7 +151,8 @@ export async function recallContents(
   for (const [path, stamp] of stamps) {
     const copy = copies.get(path)
     if (copy?.stamp === stamp) found.set(path, copy.content)
-    else if (stamp === UNWATCHED || look.ignored.hasFile(path)) found.set(path, 'It was ignored, so no copy was kept.')
+    else if (stamp === UNWATCHED || snapshot.ignored.hasFile(path))
+      found.set(path, 'It was ignored, so no copy was kept.')
     else if (sizeOf(stamp) > MAX_FILE_BYTES) found.set(path, TOO_LARGE)
     else {
       found.set(path, 'Git does not hold it as it was (it is new, edited or in Git LFS), and it could not be copied.')

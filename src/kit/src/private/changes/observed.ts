@@ -7,17 +7,17 @@ import {MB} from '../text/sizes.ts'
 import {spelledOut} from '../text/stray-bytes.ts'
 import {isSecretFile} from '../workspace/secret-files.ts'
 import {changedAt, contentOf, isLink, stampOf} from './stamps.ts'
-import {differencesBetween, type Look, trackerOf} from './tracker.ts'
+import {differencesBetween, type Snapshot, trackerOf} from './tracker.ts'
 import {type Difference, wasListed} from './watched-files.ts'
 
 const MAX_HASHED_BYTES = 64 * MB
 
 /** An ignored env or key file is no cache, unless it lies in an ignored folder. */
-const counts = (path: string, {ignored}: Look): boolean =>
+const counts = (path: string, {ignored}: Snapshot): boolean =>
   !ignored.hasFile(path) || (isSecretFile(path) && !ignored.hasFolder(folderOf(path)))
 
 /** In order of path. A file counts if git did not ignore it on a side where it is there. */
-export function unignoredDifferences(from: Look, to: Look): Map<string, Difference> {
+export function unignoredDifferences(from: Snapshot, to: Snapshot): Map<string, Difference> {
   const all = [...differencesBetween(from, to)]
   const counted = all.filter(([path, {before, after}]) => (before && counts(path, from)) || (after && counts(path, to)))
   return new Map(counted.sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -45,12 +45,12 @@ export interface FileWatch {
 export async function watchFiles(context: RunContext): Promise<FileWatch> {
   const {root} = context.workspace
   const tracker = trackerOf(context)
-  const before = await tracker.look('before', {signal: context.signal})
+  const before = await tracker.snapshot('before', {signal: context.signal})
   return {
     hasChanged(path) {
       const stamp = stampOf(join(root, path))
       return stamp ? !wasListed(before, path) || changedAt(stamp) > before.at + 1 : wasListed(before, path)
     },
-    changes: async () => observedChanges(root, unignoredDifferences(before, await tracker.look('after'))),
+    changes: async () => observedChanges(root, unignoredDifferences(before, await tracker.snapshot('after'))),
   }
 }

@@ -23,6 +23,7 @@ const entryBytes = (nameBytes: number): number => (NAME_AT + nameBytes + 8) & ~7
 /** One character for each byte, so that strings sort as git sorts names. */
 const asBytes = (path: string): string => (NOT_ASCII.test(path) ? encodeBytes(path).toString('latin1') : path)
 const asPath = (name: string): string => (NOT_ASCII.test(name) ? decodeBytes(Buffer.from(name, 'latin1')) : name)
+// t221b:allow[js-weak-hash] Git's index format ends in this checksum.
 const checksumOf = (bytes: Buffer): Buffer => createHash('sha1').update(bytes.subarray(0, -HASH_BYTES)).digest()
 
 function encode(stamps: ReadonlyMap<string, Stamp>): Buffer {

@@ -3,7 +3,7 @@ import type {Directories, RunContext} from '@terminal221b/contracts'
 import type {GitContext} from '../git/invocation.ts'
 import {folderOf, type Listings, MAX_LISTED, type Survey, surveyOf} from '../sandbox/survey.ts'
 import {isWithin, orUndefined, realPathOf} from '../storage/disk.ts'
-import {type CachedLook, LookCache} from './cache.ts'
+import {type CachedLook, SnapshotCache} from './cache.ts'
 import {listChanged} from './folders.ts'
 import {type Ignored, readIgnored} from './ignored.ts'
 import {repositoriesIn, type Repository, steadyGit} from './repositories.ts'
@@ -11,13 +11,13 @@ import {StampIndex} from './stamp-index.ts'
 import {changedAt, type Stamp} from './stamps.ts'
 import {compare, type Difference, type Layout, type Stamps, unwatchedFolders} from './watched-files.ts'
 
-/** Leads from one look to the next. What nobody holds an earlier step of is freed. */
+/** Leads from one snapshot to the next. What nobody holds an earlier step of is freed. */
 interface Step {
   next?: {readonly differences: ReadonlyMap<string, Difference>; readonly step: Step}
 }
 
 /** The workspace at one moment. */
-export interface Look extends Layout, Stamps {
+export interface Snapshot extends Layout, Stamps {
   readonly survey: Survey
   readonly repositories: readonly Repository[]
   readonly ignored: Ignored
@@ -27,7 +27,7 @@ export interface Look extends Layout, Stamps {
 /** Before or after a command or another agent's turn, or for the search for secrets. */
 type Purpose = 'before' | 'after' | 'search'
 
-interface LookOptions {
+interface SnapshotOptions {
   /** Without it there is no limit to the number of folders either, as after a command. */
   readonly signal?: AbortSignal
   /** Nothing has been added since `survey`, so the folders need no second reading. */
@@ -38,12 +38,12 @@ interface LookOptions {
 const MAX_LOOSE = 2000
 /** Git may compare times in whole seconds, and the coarsest clock has two. */
 const SETTLING_MS = 2100
-/** A tool call needs a search and then a look before its command, and after it the other way round. */
+/** A tool call needs a search and then a snapshot before its command, and after it the other way round. */
 const LENDS_TO: Partial<Record<Purpose, Purpose>> = {search: 'before', after: 'search'}
 const LENT_MS = 1000
 
-/** How each file differs between two looks. */
-export function differencesBetween(from: Look, to: Look): Map<string, Difference> {
+/** How each file differs between two snapshots. */
+export function differencesBetween(from: Snapshot, to: Snapshot): Map<string, Difference> {
   const all = new Map<string, Difference>()
   for (let {step} = from; step !== to.step && step.next; step = step.next.step) {
     for (const [path, {before, after}] of step.next.differences)
@@ -63,13 +63,13 @@ function entriesRead(now: Listings, earlier: Listings | undefined): number {
 
 /** Follows a local workspace's files, at a cost that is set by git's and not by Node's. */
 export class Tracker {
-  readonly cache: LookCache
+  readonly cache: SnapshotCache
   readonly #context: RunContext
   readonly #ownFolders: string[]
   #git: Promise<GitContext> | undefined
   #listings: Listings
   #known: CachedLook | undefined
-  #last: Look | undefined
+  #last: Snapshot | undefined
   #loan: {to: Purpose | undefined; until: number} | undefined
   #queue: Promise<unknown> = Promise.resolve()
 
@@ -77,7 +77,7 @@ export class Tracker {
     const {config, data, state, cache} = context.directories
     const {root} = context.workspace
     this.#context = context
-    this.cache = new LookCache(context)
+    this.cache = new SnapshotCache(context)
     this.#known = this.cache.read()
     this.#listings = this.#known?.listings ?? new Map()
     this.#ownFolders = [config, data, state, cache]
@@ -94,19 +94,19 @@ export class Tracker {
   /** Reads only folders. With no `signal` it has no limit either, as after a command. */
   async survey(signal?: AbortSignal): Promise<Survey> {
     // So that the next run finds something in the cache, even if no command of this one may write.
-    if (!this.#known) return (await this.look(signal ? 'before' : 'after', {signal})).survey
+    if (!this.#known) return (await this.snapshot(signal ? 'before' : 'after', {signal})).survey
     return surveyOf(await this.#list(signal))
   }
 
-  look(purpose: Purpose, options: LookOptions = {}): Promise<Look> {
+  snapshot(purpose: Purpose, options: SnapshotOptions = {}): Promise<Snapshot> {
     const {signal} = options
     const looking = this.#queue.then(async () => {
       const loan = this.#loan
-      // Several searches may follow one command, but one look never serves two commands.
+      // Several searches may follow one command, but one snapshot never serves two commands.
       if (purpose !== 'search' || loan?.to !== purpose) this.#loan = undefined
       const lent = loan?.to === purpose && performance.now() < loan.until && (await this.#ifStill(purpose, signal))
       if (lent) return lent
-      this.#last = await this.#look(options)
+      this.#last = await this.#snapshot(options)
       if (this.#known?.index) this.#loan = {to: LENDS_TO[purpose], until: performance.now() + LENT_MS}
       return this.#last
     })
@@ -115,7 +115,7 @@ export class Tracker {
   }
 
   /** The guards must know of a file that was made a moment ago. The write gate's changes show in a folder too. */
-  async #ifStill(purpose: Purpose, signal?: AbortSignal): Promise<Look | undefined> {
+  async #ifStill(purpose: Purpose, signal?: AbortSignal): Promise<Snapshot | undefined> {
     const last = this.#last
     if (!last || purpose === 'search') return last
     const listings = await this.#list(signal)
@@ -127,7 +127,7 @@ export class Tracker {
     return (this.#listings = await listChanged(this.#context.workspace.root, this.#listings, limits))
   }
 
-  async #look({signal, isSurveyed}: LookOptions): Promise<Look> {
+  async #snapshot({signal, isSurveyed}: SnapshotOptions): Promise<Snapshot> {
     const {root} = this.#context.workspace
     const git = await this.git
     const at = Date.now()

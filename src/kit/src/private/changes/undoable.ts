@@ -12,7 +12,7 @@ import {isSecretFile} from '../workspace/secret-files.ts'
 import {type EarlierContents, keepContents, MAX_FILE_BYTES, recallContents, TOO_LARGE} from './earlier-contents.ts'
 import {headOf} from './repositories.ts'
 import {contentOf, inodeOf, sizeOf, type Stamp} from './stamps.ts'
-import {type Look, type Tracker, trackerOf} from './tracker.ts'
+import {type Snapshot, type Tracker, trackerOf} from './tracker.ts'
 import {type Difference, UNWATCHED} from './watched-files.ts'
 
 const MAX_FILES = 5000
@@ -77,7 +77,7 @@ async function sortOut(
   // Taking it away would lose a file that nothing puts back.
   const wasMovedIn = (file: string, stamp: Stamp): boolean => {
     const bornAt = orUndefined(() => lstatSync(onDisk(file)).birthtimeMs) ?? 0
-    return bornAt > 0 && bornAt < earlier.look.at - TICK_MS && !keptInodes.has(inodeOf(stamp))
+    return bornAt > 0 && bornAt < earlier.snapshot.at - TICK_MS && !keptInodes.has(inodeOf(stamp))
   }
   for (const [path, {after: stamp}] of chosen) {
     const file = join(context.workspace.root, path)
@@ -93,7 +93,7 @@ async function sortOut(
   return sorted
 }
 
-function newFoldersOf(files: readonly Replacement[], before: Look, after: Look): string[] {
+function newFoldersOf(files: readonly Replacement[], before: Snapshot, after: Snapshot): string[] {
   const made = [...after.listings.keys()].filter((folder) => !before.listings.has(folder))
   const holding = new Set(files.map(({path}) => folderOf(path)))
   return made.filter((folder) => holding.has(folder) || !after.ignored.hasFolder(folder))
@@ -107,10 +107,12 @@ function reasonsOf(unkept: ReadonlyMap<string, string>): CommandUndo['unkept'] {
 
 /** Call it before the command. What it returns records the changes, and says which files are as they were after all. */
 export async function prepareUndo(
-  before: Look,
+  before: Snapshot,
   command: string,
   context: RunContext,
-): Promise<(differences: Differences, after: Look) => Promise<{undo?: CommandUndo; unchanged: ReadonlySet<string>}>> {
+): Promise<
+  (differences: Differences, after: Snapshot) => Promise<{undo?: CommandUndo; unchanged: ReadonlySet<string>}>
+> {
   const tracker = trackerOf(context)
   const [git, isHidden, heads] = await Promise.all([
     tracker.git,
@@ -119,7 +121,7 @@ export async function prepareUndo(
   ])
   const isPrivate = (path: string): boolean => isHidden(path) || tracker.isOurs(path)
   const last = lastKept.get(tracker)
-  const earlier = await keepContents(before, last && last.look.at <= before.at ? last : undefined, {
+  const earlier = await keepContents(before, last && last.snapshot.at <= before.at ? last : undefined, {
     git,
     isPrivate,
     cache: tracker.cache,

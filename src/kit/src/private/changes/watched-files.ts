@@ -1,4 +1,4 @@
-// Works out which files have changed from one look at a workspace to the next.
+// Works out which files have changed from one snapshot of a workspace to the next.
 import {folderOf, holdsFile, type Listing, type Listings, namesOf, pathIn} from '../sandbox/survey.ts'
 import type {Ignored} from './ignored.ts'
 import type {StampIndex} from './stamp-index.ts'
@@ -15,7 +15,7 @@ export interface Difference {
 
 /** Which files there are. */
 export interface Layout {
-  /** When the look began. */
+  /** When the snapshot began. */
   readonly at: number
   readonly listings: Listings
   /** The folders whose files are not compared one by one. */
@@ -49,7 +49,7 @@ export function unwatchedFolders(listings: Listings, ignored: Ignored, isOurs: (
   return unwatched
 }
 
-/** The files of watched folders that the earlier look did not see there, each with whether it may have existed. */
+/** The files of watched folders that the earlier snapshot did not see there, each with whether it may have existed. */
 function* newlyWatched(now: Layout, earlier: Layout | undefined): Generator<[path: string, existed: boolean]> {
   const wasClosed = (folder: string): boolean => {
     const listing = earlier?.listings.get(folder)
@@ -80,7 +80,7 @@ export interface Comparison {
   readonly also: Iterable<string>
 }
 
-/** The first look has nothing to differ from. */
+/** The first snapshot has nothing to differ from. */
 export function compare({root, now, earlier, differing, also}: Comparison): {
   loose: Map<string, Stamp>
   differences: Map<string, Difference>

@@ -56,7 +56,7 @@ async function executeUnder(
     onErrors: request.passThrough ? monitor.errorListener() : undefined,
     onSpawn: (pid) => approved.onStart?.({pid: () => pid, warnings: (text) => monitor.soFar(text)}),
   }).finally(() => monitor.stop())
-  const ending = await (containment.attendant?.during(running) ?? running)
+  const ending = await (containment.gitSupervisor?.during(running) ?? running)
   const finish = ended(ending)
 
   const after = mayWrite ? await watch.survey() : contents

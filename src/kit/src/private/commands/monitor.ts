@@ -26,7 +26,7 @@ const inodeOf = (path: string): number | undefined => orUndefined(() => lstatSyn
 export class Monitor {
   readonly #approved: Approved
   readonly #plan: Plan | undefined
-  readonly #attendant: Containment['attendant']
+  readonly #gitSupervisor: Containment['gitSupervisor']
   readonly #filter: HostFilter | undefined
   readonly #said: Set<string>
   readonly #host: CommandHost
@@ -37,13 +37,13 @@ export class Monitor {
   /** A command on another machine has no `filter`. */
   constructor(
     approved: Approved,
-    {plan, attendant}: Pick<Containment, 'plan' | 'attendant'>,
+    {plan, gitSupervisor}: Pick<Containment, 'plan' | 'gitSupervisor'>,
     {filter, said = new Set()}: {filter?: HostFilter; said?: Set<string>},
     host: CommandHost,
   ) {
     this.#approved = approved
     this.#plan = plan
-    this.#attendant = attendant
+    this.#gitSupervisor = gitSupervisor
     this.#filter = filter
     this.#said = said
     this.#host = host
@@ -70,7 +70,7 @@ export class Monitor {
   async soFar(output: string): Promise<string[]> {
     return [
       ...(await this.#warnings(output, false)),
-      ...(this.#attendant?.review({failed: false, output}).warnings ?? []),
+      ...(this.#gitSupervisor?.review({failed: false, output}).warnings ?? []),
     ]
   }
 
@@ -83,10 +83,15 @@ export class Monitor {
     const warnings = await this.#warnings(seen ?? '', failed)
     if (this.#plan && failed && seen === undefined && warnings.length === 0) warnings.push(UNSEEN)
     if (this.exposure.aborted) warnings.push(String(this.exposure.reason))
-    const {misfired, warnings: noticed = []} = this.#attendant?.review({failed, output: seen ?? ''}) ?? {}
+    const {failedSilently, warnings: noticed = []} = this.#gitSupervisor?.review({failed, output: seen ?? ''}) ?? {}
     warnings.unshift(...noticed)
     const {reached = [], refused} = this.#filter ?? {}
-    return {warnings, misfired, reachedHosts: unlessEmpty(reached), refusedHosts: unlessEmpty(refused?.keys() ?? [])}
+    return {
+      warnings,
+      failedSilently,
+      reachedHosts: unlessEmpty(reached),
+      refusedHosts: unlessEmpty(refused?.keys() ?? []),
+    }
   }
 
   async #warnings(output: string, failed: boolean): Promise<string[]> {

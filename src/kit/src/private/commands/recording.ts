@@ -34,7 +34,7 @@ export interface CommandEffects
   readonly unwatched?: true
   readonly undo?: CommandUndo
   /** It left its work half done, whatever its status says. */
-  readonly misfired?: boolean
+  readonly failedSilently?: boolean
 }
 
 export interface Recording {
@@ -75,10 +75,10 @@ export function startRecording(approved: Approved, request: CommandRequest, cont
   const startedAt = performance.now()
 
   function finish(ending: Ending, durationMs: number, effects: CommandEffects): CommandResult {
-    const {changed: exact, warnings: said, misfired, ...more} = effects
+    const {changed: exact, warnings: said, failedSilently, ...more} = effects
     const changed = exact.map((change) => ({...change, path: spelledOut(change.path)}))
     const warnings = said.map(spelledOut)
-    const status = FORCED_STATUS[ending.ended] ?? (ending.status || (misfired ? 1 : 0))
+    const status = FORCED_STATUS[ending.ended] ?? (ending.status || (failedSilently ? 1 : 0))
     journal?.append({
       kind: 'command.finished',
       id: record.id,

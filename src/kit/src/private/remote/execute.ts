@@ -120,7 +120,7 @@ find . -name 'command-*' -prune -mtime +1 -exec rm -rf {} +; printf %s "$PWD"`
   const blocked = ending.ended === 'exited' ? await monitor.report(output(), ending).catch(() => undefined) : undefined
   return finish({
     ...effects,
-    misfired: blocked?.misfired,
+    failedSilently: blocked?.failedSilently,
     warnings: [...effects.warnings, ...(blocked?.warnings ?? [])],
   })
 }

@@ -45,6 +45,7 @@ export function localHost(context: RunContext): CommandHost {
     async askGit(args) {
       const git = await (finding ??= trustedProgram('git', host))
       const options = {cwd: '/', env: gitEnvironment(env), timeout: 30_000}
+      // t221b:allow[js-shell-command] `exactly` quotes every word that it gives a shell.
       const output = git && spawnSync(...exactly(git, [...GIT_SAFETY_ARGS, ...args]), options).stdout
       return output ? decodeBytes(output) : ''
     },

@@ -16,7 +16,7 @@ import type {SandboxSession} from './session/sandbox-session.ts'
 import {shareSession} from './session/share.ts'
 import type {Placeholder, Preparing} from './placeholders.ts'
 import type {CommandHost} from './command-host.ts'
-import {type Attendant, findProject, furnishProject, openProject, type Project} from './project-view.ts'
+import {type GitSupervisor, findProject, prepareProject, openProject, type Project} from './project-view.ts'
 import type {Survey} from './survey.ts'
 
 /** One command and its bounds. Paths are absolute, with links resolved. */
@@ -42,7 +42,7 @@ export interface Containment {
   readonly launch: Launch
   /** Both are absent if there is no sandbox. */
   readonly plan?: Plan
-  readonly attendant?: Attendant
+  readonly gitSupervisor?: GitSupervisor
   /** How to undo what no mount could prevent. Take each step before asking about the next. */
   readonly corrections: readonly ((after: Survey, disk: Disk) => Promise<Correction[]>)[]
 }
@@ -177,7 +177,7 @@ export async function contain(
   view.hide(credentials.listed)
   view.show(credentials.granted)
   view.hide(credentials.own)
-  const furnished = await furnishProject(view, project, job, resources, host)
+  const prepared = await prepareProject(view, project, job, resources, host)
   for (const layer of gitIdentity.layers) view.add(layer)
   view.hide(asResolved(await socketFiles(sockets?.filter(({path}) => view.isShown(path)) ?? [], disk)))
 
@@ -198,7 +198,7 @@ export async function contain(
     env: {
       ...Object.fromEntries(inherited.filter((entry): entry is [string, string] => entry[1] !== undefined)),
       ...caches.env,
-      ...furnished.env,
+      ...prepared.env,
       ...gitIdentity.env,
       ...job.env,
       TMPDIR: temp,
@@ -210,7 +210,7 @@ export async function contain(
   return {
     launch: await backend.launch(plan, job.argv, lease.stage, disk),
     plan,
-    corrections: [(_, later) => restoredLinks(links, root, later), furnished.correct],
-    attendant: furnished.attendant,
+    corrections: [(_, later) => restoredLinks(links, root, later), prepared.correct],
+    gitSupervisor: prepared.gitSupervisor,
   }
 }

@@ -40,7 +40,7 @@ interface Bounds extends GitBounds {
   readonly profile: SandboxProfile
 }
 
-interface Means {
+interface Resources {
   readonly backend: Backend
   readonly lease: Preparing
 }
@@ -58,15 +58,15 @@ export interface Project {
 }
 
 /** What there is to do about git and the hidden files while a command runs, and afterwards. */
-export interface Attendant {
+export interface GitSupervisor {
   during<Result>(running: Promise<Result>): Promise<Result>
   /** A command whose git left the work tree wrong has failed, whatever it says. */
-  review(outcome: Outcome): {misfired: boolean; warnings: string[]}
+  review(outcome: Outcome): {failedSilently: boolean; warnings: string[]}
 }
 
-export interface Furnished {
+export interface PreparedProject {
   readonly env: Record<string, string>
-  readonly attendant: Attendant
+  readonly gitSupervisor: GitSupervisor
   correct(after: Survey, disk: Disk): Promise<Correction[]>
 }
 
@@ -133,7 +133,12 @@ async function listedFiles(view: HostView, {workTrees}: Place, host: CommandHost
   return withVersions(files, workTrees, host)
 }
 
-async function hideSecrets(view: HostView, project: Project, means: Means, host: CommandHost): Promise<HiddenFile[]> {
+async function hideSecrets(
+  view: HostView,
+  project: Project,
+  resources: Resources,
+  host: CommandHost,
+): Promise<HiddenFile[]> {
   const {own, original, settings} = project
   const places = original ? [original, own] : [own]
   const unsafe = places.flatMap(({root, contents}) =>
@@ -147,40 +152,40 @@ async function hideSecrets(view: HostView, project: Project, means: Means, host:
     ({real}) => view.isShown(real) && !/^\/dev\/\w+$/.test(real),
   )
   const hidden = [...new Map([...listed, ...named].map((file) => [file.real, file])).values()].map((file) =>
-    means.backend.mounts || file.why !== 'credentials' ? file : {...file, why: 'untracked' as const},
+    resources.backend.mounts || file.why !== 'credentials' ? file : {...file, why: 'untracked' as const},
   )
-  for (const layer of await standInsFor(hidden, means.lease.stage, host.disk)) view.add(layer)
+  for (const layer of await standInsFor(hidden, resources.lease.stage, host.disk)) view.add(layer)
   return hidden
 }
 
 /** Hides the secret files, and equips git for the view that results. */
-export async function furnishProject(
+export async function prepareProject(
   view: HostView,
   project: Project,
   job: Bounds,
-  means: Means,
+  resources: Resources,
   host: CommandHost,
-): Promise<Furnished> {
+): Promise<PreparedProject> {
   const {own, original, git: guards} = project
   const {root, checkout, workTrees} = own
-  const all = await hideSecrets(view, project, means, host)
+  const all = await hideSecrets(view, project, resources, host)
   const hidden = all.filter(({real}) => [...workTrees, ...job.writable].some((top) => isWithin(real, top)))
-  const {env, writer} = await equipGit({view, root, checkout, guards, workTrees, hidden, ...means}, host)
+  const {env, writer} = await equipGit({view, root, checkout, guards, workTrees, hidden, ...resources}, host)
   const told = all.filter(
     (file) => (file.why !== 'listed' || file.staged) && !original?.hidden.some(({real}) => real === file.real),
   )
   return {
     env,
-    attendant: {
+    gitSupervisor: {
       during: (running) => writer?.during(running) ?? running,
       review(outcome) {
-        const misfired = filesLeftBehind(outcome.output).length > 0
+        const failedSilently = filesLeftBehind(outcome.output).length > 0
         const warnings = [
-          ...noticesOf(told, job, {...outcome, failed: outcome.failed || misfired}, host),
+          ...noticesOf(told, job, {...outcome, failed: outcome.failed || failedSilently}, host),
           ...explainGit(outcome, job, checkout, (path) => view.isWritable(path)),
           ...(writer?.warnings ?? []),
         ]
-        return {misfired, warnings}
+        return {failedSilently, warnings}
       },
     },
     async correct(after, disk) {

@@ -1,7 +1,7 @@
 import {readFileSync, statSync} from 'node:fs'
 import {hasCode, type RunContext} from '@terminal221b/contracts'
 import {type Bookmark, bookmarkOf, changedSince, inChangedFolders} from '../../changes/bookmark.ts'
-import {differencesBetween, type Look, trackerOf} from '../../changes/tracker.ts'
+import {differencesBetween, type Snapshot, trackerOf} from '../../changes/tracker.ts'
 import {folderOf, holdsFile, UNSURVEYED} from '../../sandbox/survey.ts'
 import {cacheFiles} from '../../storage/confined-folder.ts'
 import {orUndefined} from '../../storage/disk.ts'
@@ -26,11 +26,11 @@ interface Stored extends Progress {
 const TRUSTED_MS = 3_600_000
 const WORTH_SAVING = 200
 
-function isSearched(folder: string, look: Look): boolean {
+function isSearched(folder: string, snapshot: Snapshot): boolean {
   if (folder === '') return true
-  const isCache = holdsFile(look.listings.get(folder), 'CACHEDIR.TAG')
+  const isCache = holdsFile(snapshot.listings.get(folder), 'CACHEDIR.TAG')
   const isPackages = UNSURVEYED.includes(folder.slice(folder.lastIndexOf('/') + 1))
-  return !isCache && !isPackages && isSearched(folderOf(folder), look)
+  return !isCache && !isPackages && isSearched(folderOf(folder), snapshot)
 }
 
 /** Spares the search of a large local workspace from listing every file each time. */
@@ -39,7 +39,7 @@ export class ChangedFiles {
   readonly #path: string
   /** Undefined if nothing may be kept between runs. */
   readonly #build: string | undefined
-  #last: Look | undefined
+  #last: Snapshot | undefined
   #listedAt = 0
   #unsaved = 0
 
@@ -54,7 +54,7 @@ export class ChangedFiles {
   async next(): Promise<Progress | undefined> {
     const from = this.#last
     const to = await trackerOf(this.#context)
-      .look('search', {signal: this.#context.signal})
+      .snapshot('search', {signal: this.#context.signal})
       .catch((error: unknown) => {
         if (!hasCode(error, 'limit_exceeded')) throw error
       })
