@@ -13,6 +13,7 @@ const LINES = Array.from({length: 20}, (_, at) => `line ${at}\n`).join('')
 
 const shell = (command: string) => calls(['shell', {command}])
 const inBash = (project: Project, script: string) =>
+  // t221b:allow[js-shell-command] The scripts are this file's own.
   execFileSync('bash', ['-ec', script], {cwd: project.root, env: project.env, encoding: 'latin1'})
 /** Every name with its kind, mode, target and bytes. */
 const picture = (project: Project) =>

@@ -12,6 +12,7 @@ const listed = ({changed}) => changed.map(({status, path}) => `${status} ${path}
 const own = (command: string) => ({command, approval: 'own'}) as const
 /** Node cannot make a name that is not UTF-8 from a string. */
 const shell = (project: Project, script: string) =>
+  // t221b:allow[js-shell-command] The scripts are this file's own.
   execFileSync('bash', ['-ec', script], {cwd: project.root, env: project.env, encoding: 'latin1'})
 
 describe('what a command changed', () => {

@@ -44,8 +44,12 @@ describe('everyday work, inside the sandbox and outside it', function () {
       'package.json': JSON.stringify(manifest),
       'index.js': 'module.exports = 7',
     })
-    const dist = {tarball: `${registry.url}/a.tgz`, shasum: createHash('sha1').update(archive).digest('hex')}
+    const dist = {
+      tarball: `${registry.url}/a.tgz`,
+      integrity: `sha512-${createHash('sha512').update(archive).digest('base64')}`,
+    }
     const listing = {name: url.slice(1), 'dist-tags': {latest: '1.0.0'}, versions: {'1.0.0': {...manifest, dist}}}
+    reply.setHeader('content-type', 'application/json')
     reply.end(url === '/a.tgz' ? archive : JSON.stringify(listing))
   })
 

@@ -19,7 +19,10 @@ describe('the network, by host name', () => {
   const tunnelled = []
   let port
   /** A site, and a proxy that sends every tunnel to that site. */
-  const server = createServer((request, reply) => reply.end(`${request.headers.host} answers`))
+  const server = createServer((request, reply) => {
+    reply.setHeader('content-type', 'text/plain')
+    reply.end(`${request.headers.host} answers`)
+  })
   server.on('connect', ({url}, socket) => {
     tunnelled.push(url)
     socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n')

@@ -23,6 +23,7 @@ async function registry() {
   const server = createServer(({url, headers}, response) => {
     const version = {name: 'double', version: '1.0.0', dist: {tarball: `http://${headers.host}/double.tgz`}}
     const listing = {name: 'double', 'dist-tags': {latest: '1.0.0'}, versions: {'1.0.0': version}}
+    response.setHeader('content-type', 'application/json')
     response.end(url!.endsWith('.tgz') ? tarball : JSON.stringify(listing))
   })
   await once(server.listen(0, '127.0.0.1').unref(), 'listening')

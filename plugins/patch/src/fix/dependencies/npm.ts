@@ -103,6 +103,7 @@ async function moveTo(version: string, moving: readonly Edge[], copy: ProjectCop
     for (const {from, section, ...specs} of pins) {
       if (isOwnFolder(from)) await setInManifest(from, [section, name], specs[next], copy)
       const ranges = lock.packages[from]?.[section]
+      // t221b:allow[js-prototype-pollution] It replaces only a key that already holds this version range.
       if (ranges?.[name] === specs[old]) ranges[name] = specs[next]
     }
     copy.write(lockNameOf(copy), JSON.stringify(lock, undefined, /^[ \t]+/m.exec(await lockOf(copy))?.[0]) + '\n')
