@@ -161,7 +161,7 @@ describe('case task run', () => {
     expect((await runTask(project, {taskId: '../x'})).error.code).to.equal('invalid_input')
   })
 
-  it('goes on without a sandbox only if none is installed, and only when told to', async () => {
+  it('goes on without a working sandbox only when told to', async () => {
     const [project, PATH] = [projectWith(), scratchFolder()]
     for (const program of ['git', 'grep']) symlinkSync(findProgram(program)!, join(PATH, program))
     const attempt = async (...args: string[]) => (await runTask(project, {}, fenced(FIX), args, {PATH})).result
@@ -169,7 +169,8 @@ describe('case task run', () => {
     expect(await attempt('--allow-unsandboxed')).to.include({status: 'completed', isolated: false})
     project.write({bwrap: '#!/bin/sh\nexit 1\n'}, PATH)
     chmodSync(join(PATH, 'bwrap'), 0o755)
-    expect(await attempt('--allow-unsandboxed')).to.include({status: 'blocked'})
+    expect(await attempt()).to.include({status: 'blocked'})
+    expect(await attempt('--allow-unsandboxed')).to.include({isolated: false})
   })
 
   it('works in a subfolder, and runs no git filter', async () => {
