@@ -12,8 +12,8 @@ const COMPUTED_IMPORT = /\bawait import\((?=[a-z_(])/g
 
 /** A cache is three times the size of its source. These wait for a server, a copy or a scan, or are rarely used. */
 const NEVER_IN_A_HURRY = [
-  /node_modules\/(@(modelcontext|agentclient)protocol|zod|html-to-text|htmlparser2|simple-git|re2js|@actions)\//,
-  /node_modules\/(listr2|log-update|node-fetch|semver|jsonc-parser|yauzl|tar-stream)\//,
+  /node_modules\/(@(modelcontext|agentclient)protocol|zod|html-to-text|htmlparser2|re2js|@actions)\//,
+  /node_modules\/(listr2|log-update|jsonc-parser|yauzl|tar-stream)\//,
   /^src\/((inspect|authoring|dependencies|analyzers)\/|import\/import-findings)/,
   /^src\/external\/external-agent|node_modules\/ajv\/dist\/core/,
   /^src\/(fix\/(dependencies|sarif|commits)|fixes\/(?!languages)\w+)\//,

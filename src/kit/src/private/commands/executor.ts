@@ -3,8 +3,7 @@ import {CliError, type CommandRequest, type CommandResult, type RunContext} from
 import {findBackend, type FoundBackend} from '../sandbox/find-backend.ts'
 import {localHost, type CommandHost} from '../sandbox/command-host.ts'
 import type {Backend} from '../sandbox/backend.ts'
-import {SandboxSession} from '../sandbox/session/sandbox-session.ts'
-import {execute} from './execute.ts'
+import type {SandboxSession} from '../sandbox/session/sandbox-session.ts'
 import type {Approved} from './recording.ts'
 
 /** Where the gate's commands run. */
@@ -31,6 +30,7 @@ export function localExecutor(context: RunContext): Executor {
   }
 
   async function sessionFor(root: string, backend: Backend): Promise<SandboxSession> {
+    const {SandboxSession} = await import('../sandbox/session/sandbox-session.ts')
     for (const other of sessions.keys()) if (!existsSync(other)) close(other)
     const known = sessions.get(root)
     // Its namespaces can be killed from outside.
@@ -44,8 +44,11 @@ export function localExecutor(context: RunContext): Executor {
   return {
     host: () => localHost(context),
     findBackend: () => findBackend(localHost(context)),
-    execute: (approved, request) =>
-      execute(approved, request, approved.backend && sessionFor(approved.job.root, approved.backend), context),
+    // A chat asks whether there is a sandbox as it starts, and must not wait for all of this to load.
+    async execute(approved, request) {
+      const {execute} = await import('./execute.ts')
+      return execute(approved, request, approved.backend && sessionFor(approved.job.root, approved.backend), context)
+    },
     async forward(port, root) {
       const session = await sessions.get(root)
       if (!session || process.platform === 'darwin') return port

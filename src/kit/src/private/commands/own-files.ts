@@ -3,12 +3,13 @@ import {relative} from 'node:path'
 import type {RunContext} from '@terminal221b/contracts'
 import {digestOf} from '../digest.ts'
 import {journalPath} from '../journal/location.ts'
-import {eventsIn} from '../journal/reader.ts'
 import type {CommandHost} from '../sandbox/command-host.ts'
 import {unreadable} from '../storage/disk.ts'
 
 /** The files that this run created, each with its digest as the run left it. */
-function filesMade({directories, journal}: RunContext): Map<string, string | undefined> {
+async function filesMade({directories, journal}: RunContext): Promise<Map<string, string | undefined>> {
+  // Its validator is larger than all the rest of the gate.
+  const {eventsIn} = await import('../journal/reader.ts')
   const made = new Map<string, string | undefined>()
   const path = journalPath(directories.state, journal.sessionId)
   for (const event of existsSync(path) ? eventsIn(path) : []) {
@@ -30,9 +31,9 @@ function filesMade({directories, journal}: RunContext): Map<string, string | und
 
 /** Tells the session's own scratch files from the user's work. The journal is read only if the question comes up. */
 export function ownFiles(context: RunContext, {workspace, disk}: CommandHost): (path: string) => Promise<boolean> {
-  let made: Map<string, string | undefined> | undefined
+  let made: ReturnType<typeof filesMade> | undefined
   return async (path) => {
-    const digest = (made ??= filesMade(context)).get(relative(workspace.root, path))
+    const digest = (await (made ??= filesMade(context))).get(relative(workspace.root, path))
     const bytes = digest && (await disk.read(path).catch(unreadable))
     return bytes ? digestOf(bytes) === digest : false
   }
