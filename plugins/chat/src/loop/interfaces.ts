@@ -1,4 +1,4 @@
-// All that the loop is given. It imports nothing else of this plugin, and so cannot tell who calls it.
+// All that the loop is given. It imports none of its callers, and cannot tell which one it serves.
 import type {Journal, ModelReply, ModelRequest, Refusal, ToolUse, TurnResult} from '@terminal221b/contracts'
 import type {ToolFinished} from '@terminal221b/contracts/events/agent'
 import type {ToolSpec} from '@terminal221b/contracts/events/outbound'
