@@ -1,6 +1,6 @@
 import type {CommandRequest, CommandResult, RunContext} from '@terminal221b/contracts'
 import {watchCommand} from '../changes/command-watch.ts'
-import {foundByShell} from '../sandbox/backend.ts'
+import {foundByShell, programAndArgs} from '../sandbox/backend.ts'
 import {contain, type Containment, type Job, mountsAsLinks} from '../sandbox/contain.ts'
 import {correct} from '../sandbox/corrections.ts'
 import {environmentFor} from '../sandbox/environment.ts'
@@ -24,7 +24,7 @@ interface SessionResources {
 
 async function uncontained(job: Job, lease: Lease, context: RunContext): Promise<Containment> {
   await lease.hold(mountsAsLinks(job))
-  const [program = '', ...args] = process.platform === 'win32' ? job.argv : foundByShell(job.argv)
+  const {program, args} = programAndArgs(process.platform === 'win32' ? job.argv : foundByShell(job.argv))
   return {
     launch: {program, args, cwd: job.cwd, env: {...environmentFor(job.profile, context), ...job.env}},
     corrections: [],
