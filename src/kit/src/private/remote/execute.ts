@@ -4,7 +4,7 @@ import {shellQuoted} from '@terminal221b/contracts/shell-words'
 import {Monitor} from '../commands/monitor.ts'
 import {type Approved, startRecording} from '../commands/recording.ts'
 import type {Ending} from '../commands/supervise.ts'
-import {foundByShell, type Stage} from '../sandbox/backend.ts'
+import {foundByShell, programAndArgs, type Stage} from '../sandbox/backend.ts'
 import type {CommandHost} from '../sandbox/command-host.ts'
 import {contain, type Containment} from '../sandbox/contain.ts'
 import {environmentFor} from '../sandbox/environment.ts'
@@ -43,7 +43,7 @@ async function planned(
   const placeholders: Placeholder[] = []
   const staging: string[] = []
   if (!backend) {
-    const [program = '', ...args] = foundByShell(job.argv)
+    const {program, args} = programAndArgs(foundByShell(job.argv))
     return {
       launch: {program, args, cwd: job.cwd, env: environmentFor(job.profile, host)},
       corrections: [],
